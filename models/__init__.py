@@ -1,0 +1,1 @@
+"""Text to analysis. Knows nothing of Kafka."""

@@ -1,0 +1,1 @@
+"""The records that reviewstream reads and writes, and its settings."""

@@ -1,0 +1,1 @@
+"""The running service: Kafka, Faust, HTTP and the command line."""
