@@ -19,6 +19,10 @@ class Source(Struct, gc=False):
     partition: int
     offset: int
 
+    def as_id(self) -> str:
+        """The id of a review that came without one."""
+        return f"{self.topic}:{self.partition}:{self.offset}"
+
 
 class Review(Struct, gc=False):
     """A user's record once it is read: title and body joined, and every default filled in."""

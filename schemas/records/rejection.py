@@ -1,0 +1,64 @@
+"""Why a record gave no review, and how its dead letter says so."""
+
+from collections.abc import Sequence
+from typing import Final, Literal, NamedTuple, Protocol, get_args
+
+Reason = Literal[
+    "invalid_encoding",
+    "invalid_json",
+    "invalid_avro",
+    "not_an_object",
+    "missing_text",
+    "invalid_text",
+    "invalid_time",
+    "future_time",
+    "too_deep",
+    "too_large",
+    "result_too_large",
+]
+REASONS: Final[tuple[Reason, ...]] = get_args(Reason)
+
+HEADER_PREFIX: Final = "reviewstream."
+
+
+class BadRecordError(Exception):
+    """One record cannot be read. `detail` never quotes the review's text, so it may be logged."""
+
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(detail)
+        self.reason: Reason = reason
+        self.detail = detail
+
+
+class KafkaRecord(Protocol):
+    """What is read of aiokafka's `ConsumerRecord`."""
+
+    topic: str
+    partition: int
+    offset: int
+    timestamp: int
+    key: bytes | None
+    value: bytes | None
+    headers: Sequence[tuple[str, bytes]]
+
+
+class Rejected(NamedTuple):
+    """A record bound for the dead-letter topic."""
+
+    record: KafkaRecord
+    reason: Reason
+    detail: str
+
+    def headers(self, *, value_kept: bool = True) -> list[tuple[str, bytes]]:
+        """The headers to add. Without its value, a letter is replayed from its source position."""
+        record = self.record
+        facts = {
+            "reason": self.reason,
+            "detail": self.detail,
+            "topic": record.topic,
+            "partition": record.partition,
+            "offset": record.offset,
+            "timestamp": record.timestamp,
+            "value": "kept" if value_kept else "omitted",
+        }
+        return [(HEADER_PREFIX + name, str(fact).encode()) for name, fact in facts.items()]

@@ -1,0 +1,61 @@
+"""The command line. Each command is `command` in a module of its name, loaded when asked for."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Final
+
+import click
+
+from reviewstream.schemas.errors import ReviewstreamError
+
+COMMANDS: Final = (
+    "demo",
+    "serve",
+    "kafka",
+    "send",
+    "tail",
+    "dead-letters",
+    "analyze",
+    "report",
+    "train",
+    "evaluate",
+    "settings",
+)
+
+_EXTRAS: Final = {
+    "fastavro": "avro",
+    "pyarrow": "parquet",
+    **dict.fromkeys(("onnx", "sklearn", "spacy", "torch", "transformers"), "train"),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = f"{__name__}.{cmd_name.replace('-', '_')}"
+        if cmd_name not in COMMANDS or not find_spec(name):
+            return None
+        command: click.Command = import_module(name).command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ReviewstreamError as error:
+            raise click.ClickException(str(error)) from error
+        except ModuleNotFoundError as error:
+            extra = _EXTRAS.get((error.name or "").partition(".")[0])
+            if extra is None:
+                raise
+            raise click.ClickException(
+                f"This needs the {extra} extra. In a checkout of reviewstream, "
+                f'run: pip install ".[{extra}]"'
+            ) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="reviewstream")
+def main() -> None:
+    """Sentiment, aspects and exact rolling totals for streams of reviews and tweets."""
