@@ -1,10 +1,36 @@
 """How every Kafka client reaches the brokers and proves who it is."""
 
+import socket
 import ssl
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Final
+
+from aiokafka.conn import collect_hosts, create_conn
+from aiokafka.errors import (
+    ClusterAuthorizationFailedError,
+    GroupAuthorizationFailedError,
+    IllegalSaslStateError,
+    KafkaConnectionError,
+    KafkaError,
+    KafkaTimeoutError,
+    RequestTimedOutError,
+    SaslAuthenticationFailed,
+    TopicAuthorizationFailedError,
+    TransactionalIdAuthorizationFailed,
+    UnsupportedSaslMechanismError,
+)
 
 from reviewstream.schemas.errors import ReviewstreamError
 from reviewstream.schemas.settings import Settings
+
+_TIMEOUT_MS: Final = 10_000
+_PERMISSIONS: Final[dict[type[Exception], str]] = {
+    TopicAuthorizationFailedError: "a topic",
+    GroupAuthorizationFailedError: "a consumer group",
+    TransactionalIdAuthorizationFailed: "a transactional id",
+    ClusterAuthorizationFailedError: "the cluster",
+}
 
 
 def client_options(settings: Settings) -> dict[str, Any]:
@@ -68,3 +94,57 @@ def _tls_context(settings: Settings) -> ssl.SSLContext:
                 f"REVIEWSTREAM_TLS_KEY_PASSWORD: {error}"
             ) from None
     return context
+
+
+async def check_connection(settings: Settings) -> None:
+    """Fail in one clear line unless a broker answers. aiokafka's own start hides the cause."""
+    options = client_options(settings)
+    failures = []
+    for server in options.pop("bootstrap_servers"):
+        try:
+            [(host, port, _)] = collect_hosts(server)
+            connection = await create_conn(host, port, request_timeout_ms=_TIMEOUT_MS, **options)
+        except (OSError, KafkaError, ValueError) as error:
+            failures.append(f"{server}: {_cause(error, settings)}")
+        else:
+            await connection.close()
+            return
+    raise ReviewstreamError(f"Cannot connect to Kafka at {'; '.join(failures)}.")
+
+
+def _cause(error: Exception, settings: Settings) -> str:
+    protocol = security_protocol(settings)
+    match error:
+        case ssl.SSLCertVerificationError():
+            return f"its certificate is not trusted ({error.verify_message}); see --tls-ca"
+        case SaslAuthenticationFailed():
+            return f"it refused the name or password of {settings.sasl_username!r}"
+        case UnsupportedSaslMechanismError() | IllegalSaslStateError():
+            return f"it does not take SASL {settings.sasl_mechanism}; see --sasl-mechanism"
+        case ConnectionRefusedError() if not settings.brokers:
+            return "nothing listens there; start `reviewstream serve` first, or give --brokers"
+        case ConnectionRefusedError():
+            return "nothing listens there"
+        case socket.gaierror():
+            return "no host has that name"
+        case TimeoutError():
+            return f"no answer to {protocol} in {_TIMEOUT_MS // 1000} seconds"
+        case KafkaError() | ssl.SSLError() | ConnectionResetError():
+            wanted = "a client certificate (--tls-cert) or " if protocol.endswith("SSL") else ""
+            return f"it hung up on {protocol}; it may need {wanted}another --security-protocol"
+    return str(error)
+
+
+@contextmanager
+def clear_kafka_errors(settings: Settings) -> Iterator[None]:
+    """Turn a missing permission or a lost broker into one clear line."""
+    try:
+        yield
+    except tuple(_PERMISSIONS) as error:
+        raise ReviewstreamError(
+            f"Kafka denies {settings.sasl_username or 'this client'} a permission on "
+            f"{_PERMISSIONS[type(error)]} ({error}). Grant it for names that start with "
+            f"{settings.prefix!r}."
+        ) from None
+    except (KafkaConnectionError, KafkaTimeoutError, RequestTimedOutError) as error:
+        raise ReviewstreamError(f"Lost the connection to Kafka: {error}") from None

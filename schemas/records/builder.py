@@ -20,6 +20,7 @@ class ReviewBuilder:
     def __init__(self, settings: Settings) -> None:
         self.date_order: DateOrder | None = settings.date_order
         self._default_entity = settings.default_entity
+        self._rating_scale = settings.rating_scale
         # Longest first, so that "pixel 9 pro" wins over "pixel 9".
         self._keywords = sorted(settings.entity_keywords, key=len, reverse=True)
         groups = "|".join(f"({re.escape(keyword)})" for keyword in self._keywords)
@@ -35,7 +36,7 @@ class ReviewBuilder:
     ) -> Review:
         """Raises `BadRecordError`. A time after `latest` is refused."""
         get = fields.get
-        text = _whole_text(get("title"), get("text"))
+        text = whole_text(get("title"), get("text"))
         time = get("created_at")
         created_at = default_time if time in (None, "") else parse_time(time, self.date_order)
         if created_at > latest:
@@ -48,7 +49,7 @@ class ReviewBuilder:
             text,
             created_at,
             source,
-            as_rating(get("rating")),
+            as_rating(get("rating"), self._rating_scale),
             as_name(get("domain")),
             as_name(get("lang")),
             as_metadata(get("metadata")),
@@ -61,7 +62,8 @@ class ReviewBuilder:
         return self._default_entity
 
 
-def _whole_text(title: object, body: object) -> str:
+def whole_text(title: object, body: object) -> str:
+    """Title and body, joined by a line break."""
     if body is not None and not isinstance(body, str):
         raise BadRecordError("invalid_text", f"text must be a string, not {type(body).__name__}")
     if isinstance(title, str) and title.strip():

@@ -9,11 +9,11 @@ import msgspec
 from reviewstream.schemas.records.rejection import BadRecordError
 
 _CONFLUENT_FRAME_BYTES: Final = 5
-_SURROGATE: Final = re.compile("[\ud800-\udfff]")
+SURROGATE: Final = re.compile("[\ud800-\udfff]")
 
 # Browsers cut tweets between the halves of an emoji, Python writes NaN and people paste raw tabs.
 # None of it is valid JSON, but each has one meaning, which the standard library's parser gives.
-_FORGIVING: Final = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+FORGIVING: Final = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 def decode_text(value: bytes) -> str:
@@ -35,9 +35,13 @@ def parse_json(text: str) -> Any:
         try:
             return msgspec.json.decode(text)
         except msgspec.DecodeError:
-            rewritten = json.dumps(_FORGIVING.decode(text), ensure_ascii=False)
-            return _FORGIVING.decode(_SURROGATE.sub("\ufffd", rewritten))
+            return without_surrogates(FORGIVING.decode(text))
     except RecursionError:
         raise BadRecordError("too_deep", "the JSON is nested too deeply") from None
     except ValueError as error:
         raise BadRecordError("invalid_json", f"not JSON: {error}") from None
+
+
+def without_surrogates(value: Any) -> Any:
+    """Half of an emoji cannot be written as UTF-8, so it becomes the replacement character."""
+    return FORGIVING.decode(SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))

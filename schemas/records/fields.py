@@ -72,7 +72,7 @@ PRESETS: Final[dict[Preset, dict[str, str]]] = {
 }
 
 
-def chosen_paths(settings: Settings) -> dict[str, str]:
+def chosen_paths(settings: Settings) -> dict[str, list[str]]:
     """The paths that the preset and --field give. Any other field is found by its own name."""
     known = REVIEW_FIELDS + LABEL_FIELDS
     for name in settings.fields:
@@ -80,18 +80,18 @@ def chosen_paths(settings: Settings) -> dict[str, str]:
             raise ReviewstreamError(
                 f"--field takes NAME=PATH, and a review has no {name!r}.{did_you_mean(name, known)}"
             )
-    return {**(PRESETS[settings.preset] if settings.preset else {}), **settings.fields}
+    chosen = {**(PRESETS[settings.preset] if settings.preset else {}), **settings.fields}
+    return {name: paths.split("|") if paths else [] for name, paths in chosen.items()}
 
 
 class FieldMap:
     """Picks named fields out of a record."""
 
-    def __init__(self, paths: Mapping[str, str]) -> None:
+    def __init__(self, paths: Mapping[str, list[str]]) -> None:
         self._paths = [
             (name, path, path.split(".") if "." in path else ())
             for name, choices in paths.items()
-            for path in choices.split("|")
-            if path
+            for path in choices
         ]
         self._follows_retweets = any(path.startswith("retweeted.") for _, path, _ in self._paths)
 

@@ -8,12 +8,18 @@ import msgspec
 from msgspec import Meta, Struct
 
 from reviewstream.schemas.events import Review, Source
-from reviewstream.schemas.records.builder import MAX_TEXT_CHARS, ReviewBuilder
+from reviewstream.schemas.records.builder import MAX_TEXT_CHARS, ReviewBuilder, whole_text
 from reviewstream.schemas.records.decoding import decode_json, decode_text
 from reviewstream.schemas.records.fields import REVIEW_FIELDS, FieldMap, chosen_paths
 from reviewstream.schemas.records.rejection import BadRecordError, KafkaRecord, Rejected
 from reviewstream.schemas.records.times import EPOCH, MAX_AHEAD
-from reviewstream.schemas.records.values import MAX_NAME_CHARS, as_metadata
+from reviewstream.schemas.records.values import (
+    MAX_NAME_CHARS,
+    STARS,
+    as_metadata,
+    as_name,
+    as_rating,
+)
 from reviewstream.schemas.settings import Settings
 
 MAX_RECORD_BYTES: Final = 4 * 1024 * 1024
@@ -24,12 +30,12 @@ _Name = Annotated[str, Meta(max_length=MAX_NAME_CHARS)]
 class _Usual(Struct, gc=False):
     """A record that needs no mending. msgspec checks it while parsing, which is the fast path."""
 
-    text: Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]
-    title: None = None
-    id: _Name | None = None
+    text: str
+    title: str | None = None
+    id: str | int | None = None
     entity: _Name | None = None
     created_at: Annotated[datetime, Meta(tz=True)] | None = None
-    rating: Annotated[int, Meta(ge=0, le=100)] | None = None
+    rating: Annotated[int, Meta(ge=0, le=STARS)] | float | None = None
     domain: _Name | None = None
     lang: _Name | None = None
     metadata: dict[str, Any] = {}
@@ -52,12 +58,12 @@ class RecordReader:
 
     def __init__(self, settings: Settings) -> None:
         paths = chosen_paths(settings)
-        self._fields = FieldMap({name: paths.get(name, name) for name in REVIEW_FIELDS})
+        self._fields = FieldMap({name: paths.get(name, [name]) for name in REVIEW_FIELDS})
         self._builder = ReviewBuilder(settings)
         self._decode = _decoder(settings)
         self._entity_from_key = settings.entity_from_key
         self._expects_usual = settings.value_format == "json" and not (
-            paths or settings.entity_from_key
+            paths or settings.entity_from_key or settings.rating_scale != STARS
         )
 
     def read(self, records: Iterable[KafkaRecord]) -> Batch:
@@ -78,7 +84,7 @@ class RecordReader:
                 reviews.append(review or self._read_any(record, value, now, latest))
                 read.append(record)
             except BadRecordError as error:
-                rejected.append(Rejected(record, error.reason, error.detail))
+                rejected.append(Rejected(record, error.reason, str(error)))
         return Batch(reviews, read, rejected, tombstones)
 
     def _read_usual(
@@ -92,14 +98,17 @@ class RecordReader:
         created_at = usual.created_at or _kafka_time(record, now)
         if created_at.tzinfo is not UTC or not EPOCH <= created_at <= latest:
             return None
+        text, rating = usual.text, usual.rating
+        if usual.title or len(text) > MAX_TEXT_CHARS:
+            text = whole_text(usual.title, text)
         source = Source(record.topic, record.partition, record.offset)
         return Review(
-            (usual.id and usual.id.strip()) or source.as_id(),
-            (usual.entity and usual.entity.strip()) or self._builder.entity_of(usual.text),
-            usual.text,
+            as_name(usual.id) or source.as_id(),
+            (usual.entity and usual.entity.strip()) or self._builder.entity_of(text),
+            text,
             created_at,
             source,
-            usual.rating,
+            as_rating(rating) if type(rating) is float else rating,
             (usual.domain and usual.domain.strip()) or None,
             (usual.lang and usual.lang.strip()) or None,
             usual.metadata and as_metadata(usual.metadata),
@@ -122,6 +131,10 @@ class RecordReader:
 
 
 def _decoder(settings: Settings) -> Callable[[bytes], Any]:
+    if settings.value_format == "avro":
+        from reviewstream.schemas.records.avro import AvroDecoder
+
+        return AvroDecoder(settings.schema_registry).decode
     return decode_text if settings.value_format == "text" else decode_json
 
 

@@ -11,6 +11,7 @@ Reason = Literal[
     "missing_text",
     "invalid_text",
     "invalid_time",
+    "ambiguous_time",
     "future_time",
     "too_deep",
     "too_large",
@@ -21,13 +22,16 @@ REASONS: Final[tuple[Reason, ...]] = get_args(Reason)
 HEADER_PREFIX: Final = "reviewstream."
 
 
-class BadRecordError(Exception):
-    """One record cannot be read. `detail` never quotes the review's text, so it may be logged."""
+class BadRowError(Exception):
+    """One row cannot be read. The message never quotes a review's text, so it may be logged."""
+
+
+class BadRecordError(BadRowError):
+    """The same, for a fault that a Kafka record can have too."""
 
     def __init__(self, reason: Reason, detail: str) -> None:
         super().__init__(detail)
         self.reason: Reason = reason
-        self.detail = detail
 
 
 class KafkaRecord(Protocol):

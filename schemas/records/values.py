@@ -1,9 +1,11 @@
 """Optional fields as they really come. What cannot be understood is left out, never an error."""
 
-import math
 import re
+from decimal import Decimal
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, Final
+from uuid import UUID
 
 import msgspec
 
@@ -11,9 +13,12 @@ MAX_NAME_CHARS: Final = 200
 MAX_METADATA_BYTES: Final = 65_536
 MAX_METADATA_DEPTH: Final = 32
 
+STARS: Final = 5
+
+_MAX_RATING_CHARS: Final = 40
 _RATING: Final = re.compile(
-    r"(?:rated\s*)?(-?\d{1,3}(?:[.,]\d{1,2}|\.\d+)?)"
-    r"\s*(?:(?:/|out of|of)\s*(\d{1,3}(?:\.0)?))?"
+    r"(?:rated\s*)?(\d{1,3}(?:[.,]\d{1,2}|\.\d+)?)"
+    r"\s*(?:(?:/|out of|of)\s*([1-9]\d{0,2}(?:\.0)?))?"
     r"\s*(?:stars?|★|⭐\ufe0f?)?",
     re.IGNORECASE,
 )
@@ -22,10 +27,14 @@ _NUMBER_WORDS: Final = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 
 def as_name(value: object) -> str | None:
     """An id, entity, domain or language. A long one is cut, and a digest keeps it distinct."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
+    if value is None:
         return None
+    if not isinstance(value, str):
+        # Beyond 2**53 a float has lost digits, and two ids could become one.
+        if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+            value = int(value)
+        if isinstance(value, bool) or not isinstance(value, int | UUID | Decimal):
+            return None
     name = str(value).strip()
     if len(name) > MAX_NAME_CHARS:
         digest = blake2b(name.encode(), digest_size=8).hexdigest()
@@ -33,31 +42,28 @@ def as_name(value: object) -> str | None:
     return name or None
 
 
-def as_rating(value: object) -> float | None:
-    """A number, "4,5", "4 stars", "FOUR" or "★★★★☆". One that names its scale is put out of 5."""
-    if isinstance(value, str):
-        value = _spelled_rating(value.strip())
-    if isinstance(value, bool) or not isinstance(value, int | float):
+def as_rating(value: object, scale: float = STARS) -> float | None:
+    """Stars out of five, from a number, "4,5", "8/10", "4 stars", "FOUR" or "★★★★☆"."""
+    if isinstance(value, str | Decimal):
+        return _spelled_rating(str(value).strip()[:_MAX_RATING_CHARS], scale)
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 100:
         return None
-    if not -1000 < value < 1000:
-        return None
-    return math.floor(value) if value % 1 == 0 else value
+    stars = value if scale == STARS else round(value * STARS / scale, 2)
+    return int(stars) if stars % 1 == 0 else stars
 
 
-def _spelled_rating(text: str) -> float | None:
-    if len(text) > 40:
-        return None
+@lru_cache(maxsize=1024)
+def _spelled_rating(text: str, scale: float) -> float | None:
     if match := _RATING.fullmatch(text):
-        number, scale = float(match[1].replace(",", ".")), float(match[2] or 5)
-        return round(number * 5 / scale, 2) if scale else None
+        return as_rating(float(match[1].replace(",", ".")), float(match[2] or scale))
     if text and not text.strip("★☆⭐\ufe0f "):
-        return text.count("★") + text.count("⭐")
+        return as_rating(text.count("★") + text.count("⭐"), scale)
     return _NUMBER_WORDS.get(text.lower().removesuffix("s").removesuffix("star").strip())
 
 
 def as_metadata(value: object) -> dict[str, Any]:
     """An object that is small and shallow enough to travel inside an event."""
-    if not isinstance(value, dict) or _deeper_than(value, MAX_METADATA_DEPTH):
+    if not value or not isinstance(value, dict) or _deeper_than(value, MAX_METADATA_DEPTH):
         return {}
     return value if len(msgspec.json.encode(value)) <= MAX_METADATA_BYTES else {}
 

@@ -109,6 +109,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     date_order: Annotated[
         Literal["dmy", "mdy"] | None, _in("records", "Whether 01/02/2027 is day or month first.")
     ] = None
+    rating_scale: Annotated[
+        int, _in("records", "The best rating; ratings are converted to five stars.", ge=2)
+    ] = 5
 
     value_format: Annotated[
         Literal["json", "text", "avro"], _in("stream", "What the source topics' values hold.")
@@ -123,6 +126,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ] = field(default=None, name="format")
     encoding: Annotated[str | None, _in("files", "The file's encoding, such as cp1252.")] = None
     sheet: Annotated[str | None, _in("files", "The sheet to read in a workbook.")] = None
+    labels: Annotated[
+        dict[str, str], _in("files", "What a label means, as in 2=positive; repeatable.")
+    ] = field(default_factory=dict, name="label")
 
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], _in("logs", "The least that is logged.")

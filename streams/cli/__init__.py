@@ -7,6 +7,7 @@ from typing import Any, Final
 import click
 
 from reviewstream.schemas.errors import ReviewstreamError
+from reviewstream.streams.safe_text import for_terminal
 
 COMMANDS: Final = (
     "demo",
@@ -22,6 +23,7 @@ COMMANDS: Final = (
     "settings",
 )
 
+_FAILURE: Final = "reviewstream.failure"
 _EXTRAS: Final = {
     "fastavro": "avro",
     "pyarrow": "parquet",
@@ -40,11 +42,11 @@ class _Commands(click.Group):
         command: click.Command = import_module(name).command
         return command
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         try:
-            return super().invoke(ctx)
+            super().invoke(ctx)
         except ReviewstreamError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(for_terminal(str(error))) from error
         except ModuleNotFoundError as error:
             extra = _EXTRAS.get((error.name or "").partition(".")[0])
             if extra is None:
@@ -53,6 +55,13 @@ class _Commands(click.Group):
                 f"This needs the {extra} extra. In a checkout of reviewstream, "
                 f'run: pip install ".[{extra}]"'
             ) from error
+        if _FAILURE in ctx.meta:
+            raise click.ClickException(ctx.meta[_FAILURE])
+
+
+def fail_when_done(message: str) -> None:
+    """Let the command finish its work, then exit with this message and status 1."""
+    click.get_current_context().meta[_FAILURE] = message
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

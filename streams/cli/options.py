@@ -44,7 +44,7 @@ def _option(setting: Setting) -> Callable[[Command], Command]:
     default = setting.show(Settings())
     shown = ",".join(default) if isinstance(default, list | tuple) else default
     container = get_origin(setting.kind)
-    metavars = {int: "N", Path: "PATH", tuple: "A,B", dict: "NAME=PATH"}
+    metavars = {int: "N", Path: "PATH", tuple: "A,B", dict: "A=B"}
     return click.option(
         setting.flag,
         setting.attribute,

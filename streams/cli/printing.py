@@ -1,0 +1,78 @@
+"""Classified events on standard output: for programs, for spreadsheets and for people."""
+
+import csv
+import io
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Final
+
+import click
+import msgspec
+
+from reviewstream.schemas.events import Classified
+from reviewstream.streams.safe_text import for_spreadsheet, for_terminal
+
+Printer = Callable[[Sequence[Classified]], None]
+
+_COLOURS: Final = {"negative": "red", "neutral": "yellow", "positive": "green"}
+_SIGNS: Final = {"negative": "-", "neutral": "~", "positive": "+"}
+_CSV_HEADER: Final = (
+    *("id", "entity", "created_at", "rating", "status", "sentiment", "score", "mixed"),
+    *("positive_aspects", "negative_aspects", "neutral_aspects", "categories", "model", "text"),
+)
+
+_encode_lines: Final = msgspec.json.Encoder().encode_lines
+
+
+def event_printer(output: str) -> Printer:
+    if output == "csv":
+        # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+        write(b"\xef\xbb\xbf" + _as_csv([_CSV_HEADER]))
+        return lambda events: write(_as_csv(map(_csv_row, events)))
+    if output == "text":
+        return lambda events: click.echo("".join(map(_for_people, events)), nl=False)
+    return lambda events: write(_encode_lines(events))
+
+
+def write(data: bytes) -> None:
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def _as_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    # Quoted throughout, or a spreadsheet that splits at semicolons would start a cell mid-text.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue().encode()
+
+
+def _csv_row(event: Classified) -> list[object]:
+    sentiment = event.sentiment
+    verdict = (sentiment.label, sentiment.score, sentiment.mixed) if sentiment else ("", "", "")
+    aspects = (
+        ", ".join(dict.fromkeys(one.aspect for one in event.aspects if one.polarity == polarity))
+        for polarity in ("positive", "negative", "neutral")
+    )
+    categories = ", ".join(f"{one.category}: {one.polarity}" for one in event.categories)
+    time = f"{event.created_at:%Y-%m-%d %H:%M:%S}"
+    start = (event.id, event.entity, time, event.rating, event.status)
+    return [*start, *verdict, *aspects, categories, event.model, event.text]
+
+
+def _for_people(event: Classified) -> str:
+    if sentiment := event.sentiment:
+        verdict = click.style(
+            f"{sentiment.label:8} {sentiment.score:+.2f}", _COLOURS[sentiment.label]
+        )
+    else:
+        verdict = click.style(event.status.replace("_", " ").ljust(14), dim=True)
+    lines = [f"{verdict}  {for_terminal(event.text)}"]
+    for aspect in event.aspects:
+        name = click.style(
+            f"{_SIGNS[aspect.polarity]} {for_terminal(aspect.aspect)}", _COLOURS[aspect.polarity]
+        )
+        opinion = f": {'not ' * aspect.negated}{aspect.opinion.term}" if aspect.opinion else ""
+        lines.append(f"{'':16}{name}{for_terminal(opinion)}")
+    return "\n".join(lines) + "\n"
