@@ -82,9 +82,9 @@ class FileInput(AbstractContextManager["FileInput"]):
         bar.stop()
 
     def _would_wait(self) -> bool:
-        if not self.file.is_stream or os.name != "posix":
+        if not (self.file.is_stream and self.file.stream and os.name == "posix"):
             return False
-        return not select.select([self.file.stream], [], [], 0)[0]
+        return not select.select([self.file.stream.fileno()], [], [], 0)[0]
 
     def _report(self, row: BadRow) -> None:
         self._bad_rows += 1
