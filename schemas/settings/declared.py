@@ -65,7 +65,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     )
 
     source_topics: Annotated[
-        tuple[str, ...], _in("worker", "Existing topics to read in place of PREFIX.raw.")
+        tuple[str, ...], _in("worker", "Existing topics to read beside PREFIX.raw.")
     ] = ()
     emit: Annotated[
         tuple[Stage, ...], _in("worker", "The stage topics to write; sentiment always is.")
@@ -74,6 +74,18 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         str, _in("worker", "Where a first start begins to read: earliest, latest or a date.")
     ] = field(default="earliest", name="from")
     workers: Annotated[int, _in("worker", "Worker processes; each uses one core.", ge=1)] = 1
+    partitions: Annotated[
+        int, _in("worker", "Partitions of a new PREFIX.raw: the most workers that analyse.", ge=1)
+    ] = 8
+    output_partitions: Annotated[
+        int, _in("worker", "Partitions of new stage topics: the most workers that count.", ge=1)
+    ] = 4
+    session_seconds: Annotated[
+        int, _in("worker", "How long a silent worker keeps its partitions.", ge=1, le=300)
+    ] = 10
+    stall_seconds: Annotated[
+        int, _in("worker", "How long without progress before /healthz fails.", ge=1)
+    ] = 120
     omit_text: Annotated[bool, _in("worker", "Keep review text out of every output.")] = False
 
     host: Annotated[str, _in("http", "The address that HTTP listens on.")] = "127.0.0.1"
@@ -144,7 +156,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def sources(self) -> tuple[str, ...]:
         """The topics that reviews are read from."""
-        return self.source_topics or (self.topic("raw"),)
+        return tuple(dict.fromkeys((*self.source_topics, self.topic("raw"))))
 
     def topic(self, suffix: str) -> str:
         return f"{self.prefix}.{suffix}"
