@@ -8,7 +8,9 @@ from msgspec import Meta, Struct, field
 
 from reviewstream.schemas.events import Stage
 
-Group = Literal["kafka", "local", "worker", "http", "model", "records", "stream", "files", "logs"]
+Group = Literal[
+    "kafka", "local", "worker", "http", "model", "records", "stream", "files", "table", "logs"
+]
 Preset = Literal["twitter", "twitter-v2", "bluesky", "mastodon", "amazon", "yelp", "google-play"]
 FileFormat = Literal["csv", "tsv", "json", "jsonl", "txt", "xlsx", "parquet"]
 
@@ -141,6 +143,25 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     labels: Annotated[
         dict[str, str], _in("files", "What a label means, as in 2=positive; repeatable.")
     ] = field(default_factory=dict, name="label")
+
+    retention_days: Annotated[
+        int, _in("table", "Days counted apart; older reviews count in `all` only.", ge=60)
+    ] = 3660
+    max_entities: Annotated[
+        int, _in("table", "Entities in one partition of the table.", ge=1, le=250_000)
+    ] = 200_000
+    max_aspects: Annotated[
+        int, _in("table", "Distinct aspects in one partition of the table.", ge=2, le=200_000)
+    ] = 50_000
+    max_quotes: Annotated[
+        int, _in("table", "Quoted sentences in one partition of the table.", ge=0)
+    ] = 20_000
+    remembered_ids: Annotated[
+        int, _in("table", "How many recent reviews a second copy can replace.", ge=1)
+    ] = 1_000_000
+    alert_max_age_hours: Annotated[
+        int, _in("table", "A review older than this is a backfill, and never alerts.", ge=1, le=168)
+    ] = 6
 
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], _in("logs", "The least that is logged.")

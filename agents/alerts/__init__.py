@@ -1,0 +1,1 @@
+"""Alerts on an aspect whose negative share rises beyond chance."""

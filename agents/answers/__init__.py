@@ -1,0 +1,1 @@
+"""Answers from the table: each partition is asked a question, and the replies are merged."""
