@@ -40,14 +40,14 @@ class Shape(NamedTuple):
 
 
 async def create_raw_topic(settings: Settings) -> None:
-    async with _admin(settings) as admin:
+    async with admin_client(settings) as admin:
         await _create(admin, {settings.topic("raw"): (settings.partitions, {})})
 
 
 async def prepare_topics(settings: Settings) -> dict[str, Shape]:
     """Create what is missing, and give the shape of every topic that a worker writes."""
     topic, count = settings.topic, settings.output_partitions
-    async with _admin(settings) as admin:
+    async with admin_client(settings) as admin:
         await _create(admin, {topic("raw"): (settings.partitions, {})})
         if missing := set(settings.sources) - set(await _partition_counts(admin, settings.sources)):
             raise ReviewstreamError(f"No such source topic: {', '.join(sorted(missing))}.")
@@ -77,7 +77,7 @@ async def prepare_topics(settings: Settings) -> dict[str, Shape]:
 
 
 @asynccontextmanager
-async def _admin(settings: Settings) -> AsyncIterator[AIOKafkaAdminClient]:
+async def admin_client(settings: Settings) -> AsyncIterator[AIOKafkaAdminClient]:
     admin = AIOKafkaAdminClient(**client_options(settings))
     try:
         await admin.start()

@@ -11,7 +11,8 @@ from tests.support import Client, Worker
 
 @pytest.fixture(scope="session")
 def kafka(tmp_path_factory):
-    with LocalKafka(tmp_path_factory.mktemp("broker"), free_port()) as broker:
+    prompt = {"log.cleaner.backoff.ms": 200}
+    with LocalKafka(tmp_path_factory.mktemp("broker"), free_port(), properties=prompt) as broker:
         yield broker
 
 

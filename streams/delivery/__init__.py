@@ -1,0 +1,1 @@
+"""Exactly-once delivery between Kafka and the agents. docs/delivery.md has the argument."""

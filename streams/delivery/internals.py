@@ -1,0 +1,105 @@
+"""Every use of aiokafka's private parts. Its version is pinned, and each use has a test."""
+
+import asyncio
+from collections.abc import Collection, Mapping
+from types import SimpleNamespace
+from typing import Any, Final, NamedTuple
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
+from aiokafka.client import CoordinationType
+from aiokafka.consumer.fetcher import PartitionRecords
+from aiokafka.producer.sender import TxnOffsetCommitHandler
+from aiokafka.record.control_record import ABORT_MARKER, ControlRecord
+
+from reviewstream.streams.delivery.protocol import (
+    UNSTABLE_OFFSET_COMMIT,
+    FencedOffsetCommit,
+    StableOffsetFetch,
+)
+
+_RETRY_SECONDS: Final = 0.05
+_NOT_A_MEMBER: Final = {errors.IllegalGenerationError.errno, errors.UnknownMemberIdError.errno}
+
+
+class Member(NamedTuple):
+    """A place in one generation of a consumer group. Each rebalance ends a generation."""
+
+    group: str
+    id: str
+    generation: int
+
+
+def current_member(consumer: AIOKafkaConsumer) -> Member:
+    """Ask only on assignment: later the answer may be a blank, which Kafka never fences."""
+    coordinator = consumer._coordinator
+    return Member(coordinator.group_id, coordinator.member_id, coordinator.generation)
+
+
+async def stable_offsets(
+    consumer: AIOKafkaConsumer, partitions: Collection[TopicPartition]
+) -> dict[TopicPartition, int]:
+    """The group's offsets (0 if it has none), once no open transaction holds one of them."""
+    coordinator = consumer._coordinator
+    while True:
+        await coordinator.ensure_coordinator_known()
+        response = await coordinator._send_req(StableOffsetFetch(coordinator.group_id, partitions))
+        offsets, codes = {}, {response.error_code}
+        for topic, found, _ in response.topics:
+            for partition, offset, _, _, code, _ in found:
+                offsets[TopicPartition(topic, partition)] = max(offset, 0)
+                codes.add(code)
+        if codes == {0}:
+            return offsets
+        for error in map(errors.for_code, codes - {0, UNSTABLE_OFFSET_COMMIT}):
+            if not error.retriable:
+                raise error(coordinator.group_id)
+        await asyncio.sleep(_RETRY_SECONDS)
+
+
+class FencedProducer(AIOKafkaProducer):
+    """A transactional producer whose offsets count only while `member` is in its group."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._sender._do_txn_offset_commit = self._commit_offsets
+
+    async def send_offsets(self, offsets: Mapping[TopicPartition, int], member: Member) -> None:
+        self._member = member
+        await self.send_offsets_to_transaction(dict(offsets), member.group)
+
+    async def _commit_offsets(self, offsets: Any, group: str) -> None:
+        node = await self._sender._find_coordinator(CoordinationType.GROUP, group)
+        await _FencedCommitHandler(self._sender, offsets, self._member).do(node)
+
+
+class _FencedCommitHandler(TxnOffsetCommitHandler):
+    def __init__(self, sender: Any, offsets: Any, member: Member) -> None:
+        super().__init__(sender, offsets, member.group)
+        self._member = member
+
+    def create_request(self) -> FencedOffsetCommit:
+        transaction = self._sender._txn_manager
+        return FencedOffsetCommit(
+            {partition: entry.offset for partition, entry in self._offsets.items()},
+            transactional_id=transaction.transactional_id,
+            producer_id=transaction.producer_id,
+            producer_epoch=transaction.producer_epoch,
+            group_id=self._member.group,
+            member_id=self._member.id,
+            generation_id=self._member.generation,
+        )
+
+    def handle_response(self, resp: Any) -> Any:
+        results = [(topic, [one[:2] for one in found]) for topic, found, _ in resp.topics]
+        if any(code in _NOT_A_MEMBER for _, found in results for _, code in found):
+            raise errors.ProducerFenced("the group has given this worker's partitions away")
+        return super().handle_response(SimpleNamespace(errors=results))
+
+
+def _contains_abort_marker(_: PartitionRecords, batch: Any) -> bool:
+    """Compaction can empty a transaction's marker. Java's client reads on; aiokafka's raises."""
+    marker = next(batch, None)
+    return marker is not None and bool(ControlRecord.parse(marker.key) == ABORT_MARKER)
+
+
+PartitionRecords._contains_abort_marker = _contains_abort_marker

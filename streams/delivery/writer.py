@@ -1,0 +1,96 @@
+"""One transaction for each batch: its outputs and its offsets."""
+
+import asyncio
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import repeat
+from typing import Any, Final
+
+from aiokafka import TopicPartition
+from aiokafka.errors import KafkaError
+from aiokafka.partitioner import murmur2
+from aiokafka.producer.message_accumulator import BatchBuilder
+
+from reviewstream.agents.batch import Messages
+from reviewstream.streams.delivery.internals import FencedProducer, Member
+from reviewstream.streams.topics import Shape
+
+_COMMIT_SECONDS: Final = 30
+_CLOSE_SECONDS: Final = 2
+
+
+class Writer:
+    """Commits batches for one agent. After a failed commit it must be closed and opened again."""
+
+    def __init__(self, shapes: Mapping[str, Shape], **producer_options: Any) -> None:
+        self._shapes = shapes
+        self._options = producer_options
+        self._producer: FencedProducer | None = None
+
+    async def open(self) -> FencedProducer:
+        """A new producer makes Kafka end any transaction that its id had left open."""
+        if self._producer is None:
+            self._producer = FencedProducer(**self._options)
+            await self._producer.start()
+        return self._producer
+
+    async def close(self) -> None:
+        producer, self._producer = self._producer, None
+        if producer is not None:
+            with suppress(KafkaError, TimeoutError):
+                await asyncio.wait_for(producer.stop(), _CLOSE_SECONDS)
+            await producer.client.close()
+
+    async def commit(
+        self, writes: Sequence[Messages], offsets: Mapping[TopicPartition, int], member: Member
+    ) -> None:
+        """The order is what makes this exact:
+
+        1. Send every write.
+        2. Add the offsets. Kafka refuses them if the group has dropped or passed `member`.
+        3. Wait until Kafka has accepted every write: it would commit around a rejected one.
+        4. Commit.
+        """
+        producer = await self.open()
+        packed = [(one.topic, pack(one, self._shapes[one.topic])) for one in writes if one.keys]
+        async with asyncio.timeout(_COMMIT_SECONDS):
+            await producer.begin_transaction()
+            sent = [
+                await producer.send_batch(batch, topic, partition=partition)
+                for topic, batches in packed
+                for partition, batch in batches
+            ]
+            await asyncio.gather(producer.send_offsets(offsets, member), *sent)
+            await producer.commit_transaction()
+
+
+def pack(messages: Messages, shape: Shape) -> list[tuple[int, BatchBuilder]]:
+    """Record batches that the topic accepts, each with its partition, in the order to send."""
+    # The time of writing, not of the review, or retention would delete a backfill at once.
+    now = int(time.time() * 1000)
+    if messages.partition is None:
+        partitions = [key_hash % shape.partitions for key_hash in map(_hash, messages.keys)]
+    else:
+        partitions = [messages.partition] * len(messages.keys)
+
+    def new_batch(partition: int) -> BatchBuilder:
+        packed.append((partition, BatchBuilder(shape.room, 0, is_transactional=True)))
+        return packed[-1][1]
+
+    packed: list[tuple[int, BatchBuilder]] = []
+    filling = {partition: new_batch(partition) for partition in set(partitions)}
+    rows = zip(partitions, messages.keys, messages.values, messages.headers or repeat(()), strict=False)
+    for partition, key, value, headers in rows:
+        while not filling[partition].append(
+            timestamp=now, key=key, value=value, headers=list(headers)
+        ):
+            filling[partition] = new_batch(partition)
+    return packed
+
+
+@lru_cache(maxsize=1 << 17)
+def _hash(key: bytes | None) -> int:
+    """Java's default partitioner, so that other clients can find or join on our keys."""
+    return int(murmur2(key or b"")) & 0x7FFFFFFF

@@ -1,0 +1,97 @@
+"""What we assume of aiokafka's private parts and of Kafka, checked on the real broker."""
+
+import asyncio
+from importlib.metadata import version
+
+import pytest
+from aiokafka import AIOKafkaProducer, TopicPartition
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.consumer.fetcher import PartitionRecords
+from aiokafka.errors import ProducerFenced
+
+from reviewstream.agents.batch import Messages
+from reviewstream.streams.delivery.changelog import read_changelog
+from reviewstream.streams.delivery.internals import stable_offsets
+from tests.support import wait_for
+
+
+def test_the_versions_are_those_that_were_read():
+    assert (version("aiokafka"), version("faust-streaming")) == ("0.14.0", "0.15.3")
+
+
+def test_a_member_commits_its_outputs_and_offsets(rig, client):
+    async def run():
+        async with rig.member() as (consumer, member):
+            assert member.generation > 0
+            assert await stable_offsets(consumer, [rig.source]) == {rig.source: 0}
+            writer = rig.writer()
+            await writer.commit([Messages(rig.sink, [b"k"], [b"v"])], {rig.source: 7}, member)
+            await writer.close()
+            assert await stable_offsets(consumer, [rig.source]) == {rig.source: 7}
+
+    asyncio.run(run())
+    assert [(one.key, one.value) for one in client.read(rig.sink, 1)] == [(b"k", b"v")]
+
+
+@pytest.mark.parametrize("stale", [{"generation": 0}, {"id": "one-that-left"}])
+def test_a_former_member_is_fenced(rig, client, stale):
+    async def run():
+        async with rig.member() as (consumer, member):
+            writer, late = rig.writer(), [Messages(rig.sink, [b"k"], [b"late"])]
+            with pytest.raises(ProducerFenced):
+                await writer.commit(late, {rig.source: 7}, member._replace(**stale))
+            await writer.close()
+            await writer.commit([Messages(rig.sink, [b"k"], [b"good"])], {rig.source: 3}, member)
+            await writer.close()
+            assert await stable_offsets(consumer, [rig.source]) == {rig.source: 3}
+
+    asyncio.run(run())
+    assert [one.value for one in client.read(rig.sink, 1)] == [b"good"]
+
+
+def test_offsets_are_not_given_while_a_transaction_holds_them(rig):
+    async def run():
+        async with rig.member() as (consumer, member):
+            writer = rig.writer()
+            producer = await writer.open()
+            await producer.begin_transaction()
+            await producer.send_offsets({rig.source: 5}, member)
+            asked = asyncio.ensure_future(stable_offsets(consumer, [rig.source]))
+            await asyncio.sleep(0.3)
+            assert not asked.done()
+            await producer.commit_transaction()
+            assert await asked == {rig.source: 5}
+            await writer.close()
+
+    asyncio.run(run())
+
+
+def test_a_changelog_is_read_past_markers_that_compaction_emptied(rig, client, monkeypatch):
+    config = {"cleanup.policy": "compact", "segment.ms": "1", "delete.retention.ms": "0"}
+    config["min.cleanable.dirty.ratio"] = "0"
+    client.admin("alter_configs", [ConfigResource(ConfigResourceType.TOPIC, rig.sink, config)])
+    emptied = []
+
+    async def crash_and_restart():
+        options = {**rig.options, "transactional_id": f"{rig.group}.crashed"}
+        async with AIOKafkaProducer(**options) as crashed:
+            await crashed.begin_transaction()
+            await crashed.send_and_wait(rig.sink, b"aborted", b"row")
+        async with AIOKafkaProducer(**options):
+            pass
+
+    def spy(self, batch):
+        marker = next(batch, None)
+        emptied.append(marker is None)
+        return patched(self, iter([marker] if marker else []))
+
+    def compacted():
+        client.send(rig.sink, [b"new"], key=b"row")
+        rows = asyncio.run(read_changelog(rig.options, TopicPartition(rig.sink, 0)))
+        assert rows == {b"row": b"new"}
+        return any(emptied)
+
+    patched = PartitionRecords._contains_abort_marker
+    monkeypatch.setattr(PartitionRecords, "_contains_abort_marker", spy)
+    asyncio.run(crash_and_restart())
+    wait_for(compacted, timeout=40)
