@@ -81,7 +81,9 @@ def pack(messages: Messages, shape: Shape) -> list[tuple[int, BatchBuilder]]:
 
     packed: list[tuple[int, BatchBuilder]] = []
     filling = {partition: new_batch(partition) for partition in set(partitions)}
-    rows = zip(partitions, messages.keys, messages.values, messages.headers or repeat(()), strict=False)
+    rows = zip(
+        partitions, messages.keys, messages.values, messages.headers or repeat(()), strict=False
+    )
     for partition, key, value, headers in rows:
         while not filling[partition].append(
             timestamp=now, key=key, value=value, headers=list(headers)
