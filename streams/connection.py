@@ -1,9 +1,10 @@
 """How every Kafka client reaches the brokers and proves who it is."""
 
+import logging
 import socket
 import ssl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, Final
 
 from aiokafka.conn import collect_hosts, create_conn
@@ -20,6 +21,7 @@ from aiokafka.errors import (
     TransactionalIdAuthorizationFailed,
     UnsupportedSaslMechanismError,
 )
+from aiokafka.protocol.metadata import MetadataRequest
 
 from reviewstream.schemas.errors import ReviewstreamError
 from reviewstream.schemas.settings import Settings
@@ -53,22 +55,6 @@ def client_options(settings: Settings) -> dict[str, Any]:
     return options
 
 
-def faust_credentials(settings: Settings) -> Any:
-    """The same, as Faust's `broker_credentials`."""
-    import faust
-
-    options = client_options(settings)
-    context = options.get("ssl_context")
-    if "sasl_mechanism" not in options:
-        return context and faust.SSLCredentials(context)
-    return faust.SASLCredentials(
-        username=options["sasl_plain_username"],
-        password=options["sasl_plain_password"],
-        mechanism=options["sasl_mechanism"],
-        ssl_context=context,
-    )
-
-
 def security_protocol(settings: Settings) -> str:
     """A password never crosses the network in the clear unless SASL_PLAINTEXT is asked for."""
     if settings.security_protocol:
@@ -99,16 +85,19 @@ def _tls_context(settings: Settings) -> ssl.SSLContext:
 async def check_connection(settings: Settings) -> None:
     """Fail in one clear line unless a broker answers. aiokafka's own start hides the cause."""
     options = client_options(settings)
+    # aiokafka would log the same failure with a traceback.
+    logging.getLogger("aiokafka.conn").setLevel(logging.CRITICAL)
     failures = []
     for server in options.pop("bootstrap_servers"):
         try:
             [(host, port, _)] = collect_hosts(server)
             connection = await create_conn(host, port, request_timeout_ms=_TIMEOUT_MS, **options)
+            with closing(connection):
+                # A broker that wants SASL hangs up only at the first real request.
+                await connection.send(MetadataRequest([]))
+            return
         except (OSError, KafkaError, ValueError) as error:
             failures.append(f"{server}: {_cause(error, settings)}")
-        else:
-            await connection.close()
-            return
     raise ReviewstreamError(f"Cannot connect to Kafka at {'; '.join(failures)}.")
 
 
@@ -130,7 +119,7 @@ def _cause(error: Exception, settings: Settings) -> str:
         case TimeoutError():
             return f"no answer to {protocol} in {_TIMEOUT_MS // 1000} seconds"
         case KafkaError() | ssl.SSLError() | ConnectionResetError():
-            wanted = "a client certificate (--tls-cert) or " if protocol.endswith("SSL") else ""
+            wanted = "--sasl-username, --tls-cert or " if protocol == "SSL" else ""
             return f"it hung up on {protocol}; it may need {wanted}another --security-protocol"
     return str(error)
 

@@ -24,6 +24,9 @@ from reviewstream.schemas.settings import Settings
 
 MAX_RECORD_BYTES: Final = 4 * 1024 * 1024
 
+# Marks a record that is in our own form already, whatever form the source topics have.
+NORMALIZED: Final = ("reviewstream-normalized", b"1")
+
 _Name = Annotated[str, Meta(max_length=MAX_NAME_CHARS)]
 
 
@@ -64,6 +67,16 @@ class RecordReader:
         self._entity_from_key = settings.entity_from_key
         self._expects_usual = settings.value_format == "json" and not (
             paths or settings.entity_from_key or settings.rating_scale != STARS
+        )
+
+        self._for_normalized = (
+            None
+            if self._expects_usual
+            else RecordReader(
+                Settings(
+                    entity_keywords=settings.entity_keywords, default_entity=settings.default_entity
+                )
+            )
         )
 
     def read(self, records: Iterable[KafkaRecord]) -> Batch:
@@ -117,6 +130,8 @@ class RecordReader:
     def _read_any(
         self, record: KafkaRecord, value: bytes, now: datetime, latest: datetime
     ) -> Review:
+        if self._for_normalized and NORMALIZED in record.headers:
+            return self._for_normalized._read_any(record, value, now, latest)
         decoded = self._decode(value)
         if isinstance(decoded, dict):
             fields = self._fields.pick(decoded)

@@ -44,7 +44,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ] = None
     kafka_port: Annotated[int, _in("kafka", "The local Kafka's port.", ge=1, le=65535)] = 9092
     prefix: Annotated[
-        str, _in("kafka", "Starts every topic, group and transactional id.", pattern=r"^[\w.-]+$")
+        str,
+        _in(
+            "kafka", "Starts every topic, group and transactional id.", pattern=r"^[A-Za-z0-9_.-]+$"
+        ),
     ] = "reviews"
     security_protocol: Annotated[
         Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] | None,

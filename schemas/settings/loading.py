@@ -3,6 +3,8 @@
 import os
 import tomllib
 from collections.abc import Mapping
+from configparser import ConfigParser
+from datetime import date
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Final, Literal, NamedTuple, Union, get_args, get_origin
@@ -56,7 +58,13 @@ class Setting(NamedTuple):
         if container in (tuple, dict) and isinstance(value, str):
             value = [item.strip() for item in value.split(",") if item.strip()]
         if container is dict and isinstance(value, list | tuple):
-            value = dict(str(item).partition("=")[::2] for item in value)
+            if not all("=" in str(item) for item in value):
+                raise ReviewstreamError(f"{origin} takes NAME=VALUE.")
+            value = dict(str(item).split("=", 1) for item in value)
+        if self.kind is bool and isinstance(value, str):
+            value = ConfigParser.BOOLEAN_STATES.get(value.lower(), value)
+        if isinstance(value, date):  # TOML has a type for it
+            value = value.isoformat()
         try:
             return msgspec.convert(value, self.annotation, strict=False, dec_hook=_from_text)
         except msgspec.ValidationError as error:

@@ -27,14 +27,21 @@ _encode_lines: Final = msgspec.json.Encoder().encode_lines
 def event_printer(output: str) -> Printer:
     if output == "csv":
         # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-        write(b"\xef\xbb\xbf" + _as_csv([_CSV_HEADER]))
-        return lambda events: write(_as_csv(map(_csv_row, events)))
+        _write(b"\xef\xbb\xbf" + _as_csv([_CSV_HEADER]))
+        return lambda events: _write(_as_csv(map(_csv_row, events)))
     if output == "text":
         return lambda events: click.echo("".join(map(_for_people, events)), nl=False)
-    return lambda events: write(_encode_lines(events))
+    return lambda events: _write(_encode_lines(events))
 
 
-def write(data: bytes) -> None:
+def value_printer(*, for_people: bool) -> Callable[[Sequence[bytes]], None]:
+    """For the values of any topic."""
+    if for_people:
+        return lambda values: click.echo("".join(map(_value_for_people, values)), nl=False)
+    return lambda values: _write(b"".join(one.replace(b"\n", b" ") + b"\n" for one in values))
+
+
+def _write(data: bytes) -> None:
     sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
 
@@ -76,3 +83,10 @@ def _for_people(event: Classified) -> str:
         opinion = f": {'not ' * aspect.negated}{aspect.opinion.term}" if aspect.opinion else ""
         lines.append(f"{'':16}{name}{for_terminal(opinion)}")
     return "\n".join(lines) + "\n"
+
+
+def _value_for_people(value: bytes) -> str:
+    try:
+        return _for_people(msgspec.json.decode(value, type=Classified))
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return for_terminal(value.decode(errors="replace")) + "\n"

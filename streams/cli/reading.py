@@ -3,7 +3,7 @@
 import os
 import select
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import Final, Self, TypeVar
@@ -42,16 +42,16 @@ class FileInput(AbstractContextManager["FileInput"]):
             fail_when_done(f"{rows} of {self.file.name} could not be read.")
 
     def reviews(self) -> Iterator[Review]:
-        return self.tracked(self.file.reviews())
+        return self._tracked(self.file.reviews())
 
     def examples(self) -> Iterator[Example]:
-        return self.tracked(examples_in(self.file))
+        return self._tracked(examples_in(self.file))
 
-    def batches(self, reviews: Iterable[Review] | None = None) -> Iterator[list[Review]]:
+    def batches(self, reviews: Iterator[Review] | None = None) -> Iterator[list[Review]]:
         """Batches of a size that suits the models. A slow pipe's rows do not wait for more."""
         batch, chars = [], 0
         try:
-            for review in self.reviews() if reviews is None else reviews:
+            for review in self._tracked(reviews or self.file.reviews()):
                 batch.append(review)
                 chars += len(review.text)
                 if chars >= _BATCH_CHARS or len(batch) == _BATCH_ROWS or self._would_wait():
@@ -65,7 +65,7 @@ class FileInput(AbstractContextManager["FileInput"]):
         if batch:
             yield batch
 
-    def tracked(self, items: Iterator[T]) -> Iterator[T]:
+    def _tracked(self, items: Iterator[T]) -> Iterator[T]:
         return self._with_progress(items) if self._shows_progress else items
 
     def _with_progress(self, items: Iterator[T]) -> Iterator[T]:
@@ -86,6 +86,9 @@ class FileInput(AbstractContextManager["FileInput"]):
             return False
         return not select.select([self.file.stream.fileno()], [], [], 0)[0]
 
-    def _report(self, row: BadRow) -> None:
+    def reject(self, problem: str) -> None:
         self._bad_rows += 1
-        print(for_terminal(f"{self.file.name}: line {row.line}: {row.problem}"), file=sys.stderr)
+        print(for_terminal(f"{self.file.name}: {problem}"), file=sys.stderr)
+
+    def _report(self, row: BadRow) -> None:
+        self.reject(f"line {row.line}: {row.problem}")
