@@ -26,7 +26,7 @@ _NUMBERINGS: Final[tuple[tuple[str, dict[str, Polarity]], ...]] = (
 
 def plain_label(value: object) -> str:
     label = str(value).lower().removeprefix("__label__").replace("_", " ").strip()
-    label = label.removesuffix(".0").removeprefix("+") or label
+    label = label.removesuffix(".0").rstrip(".").removeprefix("+") or label
     return next((label.removeprefix(word) for word in _DEGREES if label.startswith(word)), label)
 
 

@@ -115,7 +115,9 @@ def _tidied(fields: dict[str, Any]) -> dict[str, Any]:
             value = value.strip()
             if value in _NOTHING or (name == "id" and _ROUNDED_ID.fullmatch(value)):
                 continue
-            if name in ("metadata", "aspects"):
+            if name == "id" and value.endswith(".0") and value[:-2].isdecimal():
+                value = value[:-2]
+            elif name in ("metadata", "aspects"):
                 with suppress(BadRowError):
                     value = parse_json(value)
         tidy[name] = value

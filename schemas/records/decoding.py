@@ -38,8 +38,10 @@ def parse_json(text: str) -> Any:
             return without_surrogates(FORGIVING.decode(text))
     except RecursionError:
         raise BadRecordError("too_deep", "the JSON is nested too deeply") from None
-    except ValueError as error:
-        raise BadRecordError("invalid_json", f"not JSON: {error}") from None
+    except json.JSONDecodeError as error:
+        raise BadRecordError("invalid_json", f"not JSON at character {error.pos + 1}") from None
+    except ValueError:
+        raise BadRecordError("invalid_json", "a number has too many digits") from None
 
 
 def without_surrogates(value: Any) -> Any:

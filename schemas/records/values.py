@@ -1,6 +1,7 @@
 """Optional fields as they really come. What cannot be understood is left out, never an error."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 from hashlib import blake2b
@@ -17,7 +18,7 @@ STARS: Final = 5
 
 _MAX_RATING_CHARS: Final = 40
 _RATING: Final = re.compile(
-    r"(?:rated\s*)?(\d{1,3}(?:[.,]\d{1,2}|\.\d+)?)"
+    r"(?:rated\s*)?(\d{1,3}(?:[.,]\d{1,2}|\.\d+)?(?:e\+?\d\d?)?)"
     r"\s*(?:(?:/|out of|of)\s*([1-9]\d{0,2}(?:\.0)?))?"
     r"\s*(?:stars?|★|⭐\ufe0f?)?",
     re.IGNORECASE,
@@ -54,6 +55,7 @@ def as_rating(value: object, scale: float = STARS) -> float | None:
 
 @lru_cache(maxsize=1024)
 def _spelled_rating(text: str, scale: float) -> float | None:
+    text = unicodedata.normalize("NFKC", text)
     if match := _RATING.fullmatch(text):
         return as_rating(float(match[1].replace(",", ".")), float(match[2] or scale))
     if text and not text.strip("★☆⭐\ufe0f "):

@@ -66,7 +66,11 @@ class FileInput(AbstractContextManager["FileInput"]):
             yield batch
 
     def _tracked(self, items: Iterator[T]) -> Iterator[T]:
-        return self._with_progress(items) if self._shows_progress else items
+        item = None
+        for item in self._with_progress(items) if self._shows_progress else items:
+            yield item
+        if item is None and not self._bad_rows:
+            print(for_terminal(f"{self.file.name} holds no reviews."), file=sys.stderr)
 
     def _with_progress(self, items: Iterator[T]) -> Iterator[T]:
         from rich.console import Console
