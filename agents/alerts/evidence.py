@@ -17,9 +17,8 @@ MIN_RISE: Final = 0.1
 # The bar for an aspect with up to 100 mentions a day. It grows with the logarithm of the daily
 # mentions, as every mention is one more chance of a false alert. The short stretches pay extra,
 # which spends most of those chances where they catch the most.
-_BAR: Final = 8.6 + np.array([2.0, 2.0, 1.5, 1.0, 0.0, 1.0])
+_BAR: Final = 9.0 + np.array([3.0, 3.0, 2.5, 1.5, 0.0, 2.0])
 _QUIET_DAY: Final = 100
-_BAR_TO_RESOLVE: Final = 8.0
 
 
 class Sample(NamedTuple):
@@ -46,7 +45,7 @@ def rise(recent: Sample, baseline: Sample, daily_mentions: Ints) -> Floats:
 def recovered(recent: Sample, incident: Sample, baseline_share: float) -> NDArray[np.bool_]:
     """Whether each stretch is near the baseline again, and not by luck."""
     near = recent.share <= baseline_share + MIN_RISE * 0.75
-    fallen = (recent.share < incident.share) & (_evidence(recent, incident) >= _BAR_TO_RESOLVE)
+    fallen = (recent.share < incident.share) & (_evidence(recent, incident) >= _BAR + 1)
     return np.asarray(near & (fallen | (recent.mentions == STRETCHES[-1])))
 
 

@@ -61,10 +61,9 @@ class Watch:
         keys = folded.new_keys[live]
         rows, negative = k.row_of(keys), k.polarity_of(keys) == k.NEGATIVE
         self._trail.add(Mentions(rows, np.minimum(folded.new_times[live], now), negative), now)
-        firing = self.firing_rows
-        suspects = np.setdiff1d(distinct(rows[negative]), firing, assume_unique=True)
+        suspects, firing = distinct(rows[negative]), self.firing_rows
         suspects = suspects[self._trail.at_most(suspects) >= STRETCHES[0]]
-        return self._close(firing[np.isin(firing, rows)], now) + self._open(suspects, now)
+        return self._close(firing, now) + self._open(suspects[~np.isin(suspects, firing)], now)
 
     def expire(self, now: float) -> list[Alert]:
         """Close the incidents of aspects that nobody mentions any more, and forget old ones."""

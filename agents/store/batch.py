@@ -44,7 +44,7 @@ class Batch:
 
     @cached_property
     def has_own_id(self) -> np.typing.NDArray[np.bool_]:
-        own = [event.source is None or event.id != event.source.as_id() for event in self._events]
+        own = [not (":" in e.id and e.source and e.id == e.source.as_id()) for e in self._events]
         return np.array(own)[self._event_of]
 
     @property

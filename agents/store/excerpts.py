@@ -12,7 +12,7 @@ from reviewstream.schemas.analysis import Polarity, Span
 from reviewstream.schemas.answers import Quote
 
 _REACH: Final = 110
-_SENTENCE_BREAK: Final = re.compile(r"(?<=[.!?…])[\"')”]*\s+|\s*(?:\n|<br\s*/?>)\s*")
+_SENTENCE_BREAK: Final = re.compile(r"(?:(?<=[.!?…])|(?<=[.!?…][\"')”]))\s+|\s*(?:\n|<br\s*/?>)\s*")
 
 # The id, the words, where they start in the review and whether it goes on, then two spans.
 _Excerpt = tuple[str, str, int, bool, int, int, tuple[int, int] | None]

@@ -15,6 +15,7 @@ from reviewstream.agents.store.runs import Runs, joined
 from reviewstream.agents.store.windows import BUCKET_SECONDS, Period
 
 QUOTES_A_KEY: Final = 5
+_SMALL_BATCH: Final = 300
 
 
 class Quotes(NamedTuple):
@@ -63,14 +64,22 @@ class QuoteStore:
         """`cut` makes the excerpts of the mentions at some positions: only those that are kept."""
         retracted = _quoted_in(list(self._runs), retracted)
         if len(keys) or len(retracted):
-            positions = np.arange(len(keys))
-            run = self._thin(Quotes(keys, seconds, hashes, np.ones_like(keys), positions, _EMPTY))
+            mentions = Quotes(
+                keys, seconds, hashes, np.ones_like(keys), np.arange(len(keys)), _EMPTY
+            )
+            room = self._limit
+            if len(self) >= self._limit:
+                # Most of a large batch would be dropped at the next merge, so it is not cut at all.
+                room = min(room, max(_SMALL_BATCH, len(keys) // 5))
+            run = _thin(mentions, room)
             excerpts = np.array(cut(run.excerpts), object)
             self._runs.add(run._replace(excerpts=excerpts, retracted=retracted), now, self._merge)
 
     def find(self, wanted: Callable[[Ints], NDArray[np.bool_]]) -> Quotes:
         """The quotes of the rows that `wanted` picks out."""
-        return self._thin(_standing([run.at(wanted(k.row_of(run.keys))) for run in self._runs]))
+        return _thin(
+            _standing([run.at(wanted(k.row_of(run.keys))) for run in self._runs]), len(self)
+        )
 
     def renumber(self, subjects: Ints, now: float) -> None:
         run = self.find(lambda rows: subjects[k.subject_in(rows)] != OTHER)
@@ -78,27 +87,28 @@ class QuoteStore:
         self._runs.replace_all(run._replace(keys=keys, retracted=_EMPTY), now)
 
     def _merge(self, runs: Sequence[Quotes]) -> Quotes:
-        merged = self._thin(_standing(runs))
+        merged = _thin(_standing(runs), self._limit)
         below = list(self._runs)[: len(self._runs.sizes) + 1 - len(runs)]
         return merged._replace(retracted=_quoted_in(below, merged.retracted))
 
-    def _thin(self, run: Quotes) -> Quotes:
-        """Keep each key's newest; over the budget, those of each entity's most mentioned keys."""
-        run = run.at(np.lexsort((run.hashes, -run.seconds, run.keys)))
-        starts = group_starts(run.keys)
-        mentions = np.add.reduceat(run.weights, starts)
-        weights = np.zeros_like(run.weights)
-        weights[starts] = mentions
-        age = ranks(run.keys)
-        kept = np.flatnonzero(age < QUOTES_A_KEY)
-        if len(kept) > self._limit:
-            entities = k.entity_in(k.row_of(run.keys[starts]))
-            place = np.empty_like(starts)
-            place[np.lexsort((-run.seconds[starts], -mentions, entities))] = ranks(entities)
-            group = np.cumsum(age == 0)[kept] - 1
-            worth = np.sqrt(mentions[group]) / (place[group] + 1) / (age[kept] + 1)
-            kept = kept[np.sort(np.argpartition(-worth, self._limit)[: self._limit])]
-        return run._replace(weights=weights).at(kept)
+
+def _thin(run: Quotes, limit: int) -> Quotes:
+    """Keep each key's newest; over the limit, those of each entity's most mentioned keys."""
+    run = run.at(np.lexsort((run.hashes, -run.seconds, run.keys)))
+    starts = group_starts(run.keys)
+    mentions = np.add.reduceat(run.weights, starts)
+    weights = np.zeros_like(run.weights)
+    weights[starts] = mentions
+    age = ranks(run.keys)
+    kept = np.flatnonzero(age < QUOTES_A_KEY)
+    if len(kept) > limit:
+        entities = k.entity_in(k.row_of(run.keys[starts]))
+        place = np.empty_like(starts)
+        place[np.lexsort((-run.seconds[starts], -mentions, entities))] = ranks(entities)
+        group = np.cumsum(age == 0)[kept] - 1
+        worth = np.sqrt(mentions[group]) / (place[group] + 1) / (age[kept] + 1)
+        kept = kept[np.sort(np.argpartition(-worth, limit)[:limit])]
+    return run._replace(weights=weights).at(kept)
 
 
 def _standing(runs: Sequence[Quotes]) -> Quotes:
