@@ -50,7 +50,7 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
     except BadQuestionError as error:
         return _problem(400, str(error))
     except UnknownEntityError as error:
-        return _problem(404, f"{error} /api/entities lists those that have.")
+        return _problem(404, str(error))
     except UnavailableError as error:
         return _problem(503, f"{error} Try again in a moment.", {hdrs.RETRY_AFTER: "1"})
     except web.HTTPClientError as error:

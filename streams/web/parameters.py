@@ -17,7 +17,7 @@ from reviewstream.schemas.errors import did_you_mean
 
 Query = TypeVar("Query", bound=Struct)
 
-PAGE_ROWS: Final = 50
+PAGE_ROWS: Final = 100
 
 Entity = Annotated[str | None, Meta(description="One entity; all together if left out.")]
 Format = Annotated[Literal["json", "csv"], Meta(description="csv gives the rows as a download.")]

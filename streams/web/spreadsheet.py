@@ -9,6 +9,8 @@ from msgspec import Struct, inspect
 
 from reviewstream.streams.safe_text import for_spreadsheet
 
+_NAMES = ("id", "from", "entity", "aspect", "category")
+
 
 def to_csv(answer: Struct, rows: str) -> bytes:
     """Nested records become columns such as `previous_negative`; nested lists are left out."""
@@ -17,15 +19,13 @@ def to_csv(answer: Struct, rows: str) -> bytes:
     # A row's own fields, which name it, come before the counts that it inherits.
     paths = sorted(_paths(listing.item_type), key=lambda path: path[0] not in _NAMES)
     text = io.StringIO()
-    writer = csv.writer(text)
+    # Quoted throughout, or a spreadsheet that splits at semicolons would start a cell mid-text.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow("_".join(path) for path in paths)
     for row in msgspec.to_builtins(getattr(answer, rows)):
         writer.writerow([_cell(row, path) for path in paths])
     # Without the byte order mark, Excel reads the file in a legacy encoding.
     return text.getvalue().encode("utf-8-sig")
-
-
-_NAMES = ("id", "from", "entity", "aspect", "category")
 
 
 def _fields(kind: inspect.Type) -> tuple[inspect.Field, ...]:
