@@ -1,0 +1,1 @@
+"""A pipeline of its own, fed with made-up reviews that tell a short story."""
