@@ -1,0 +1,1 @@
+"""Finding what a text speaks of, and the opinion on each thing."""

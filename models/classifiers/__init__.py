@@ -1,0 +1,1 @@
+"""Each way to give a whole text its sentiment."""

@@ -1,0 +1,1 @@
+"""The hybrid feature vector: n-grams, lexicons, emoticons and aspect categories."""

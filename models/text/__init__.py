@@ -1,0 +1,1 @@
+"""From texts to flat arrays of words, with their offsets and sentences."""

@@ -1,0 +1,32 @@
+"""Resolves HTML entities, keeping the way back to the original offsets."""
+
+import html
+import re
+
+import numpy as np
+
+from reviewstream.models.arrays import Ints
+
+# Scrapers often escape a text twice or more, as in "&amp;#39;".
+_ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[a-zA-Z]{2,8};)")
+
+
+def unescape(text: str) -> tuple[str, Ints] | None:
+    """The plain text, and the original offset of each of its offsets; null with no entity."""
+    pieces: list[str] = []
+    places, savings = [], []
+    done = saved = 0
+    for match in _ENTITY.finditer(text):
+        character = html.unescape("&" + match[1].lower())
+        if len(character) == 1:
+            pieces += text[done : match.start()], character
+            done = match.end()
+            savings.append(len(match[0]) - 1)
+            saved += savings[-1]
+            places.append(done - saved)
+    if not pieces:
+        return None
+    plain = "".join(pieces) + text[done:]
+    shifts = np.zeros(len(plain) + 1, np.intp)
+    shifts[places] = savings
+    return plain, np.arange(len(shifts)) + shifts.cumsum()

@@ -1,0 +1,1 @@
+"""Fitting models with torch. Serving never imports this package."""
