@@ -52,7 +52,8 @@ class AggregateAgent:
 
     def aggregate(self, batch: Batch) -> Aggregated:
         started, now = time.perf_counter(), time.time()
-        totals, writes, count = self._table.totals, [], 0
+        totals, count = self._table.totals, 0
+        writes: list[Messages] = []
         for source, position in batch.positions.items():
             if events := _decode(batch.records.get(source, ())):
                 changes = totals.fold(source.partition, events, now)
@@ -75,7 +76,7 @@ def _decode(records: Sequence[KafkaRecord]) -> list[Counted]:
     for record in records:
         try:
             events.append(decode_event(record.value or b""))
-        except (msgspec.DecodeError, ValueError, RecursionError):  # noqa: PERF203
+        except (msgspec.DecodeError, ValueError, RecursionError):
             where = (record.topic, record.partition, record.offset)
             log.warning("Skipped %s[%d]@%d: it is not a classified event", *where)
     return events

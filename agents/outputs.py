@@ -81,8 +81,9 @@ class Outputs:
         if not self._settings.omit_text and _size(key, value, whole) <= room:
             return key, value, whole
         # The headers still say where the original is, which is enough to replay it.
-        pointer = [*_trace_headers(headers), *rejected.headers(value_kept=False)]
-        return (key if _size(key, b"", pointer) <= room else None), b"", pointer
+        pointer = rejected.headers(value_kept=False)
+        traced = [*_trace_headers(headers), *pointer]
+        return (key, b"", traced) if _size(key, b"", traced) <= room else (None, b"", pointer)
 
     def _too_large(
         self, stage: Stage, keys: list[bytes], values: list[bytes], headers: list[Headers]

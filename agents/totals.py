@@ -25,6 +25,8 @@ class TotalsTable(faust.Table):  # type: ignore[type-arg]
     outside any transaction. `changelog` gives the messages for the batch to commit instead.
     """
 
+    partitions: int
+
     def __init__(
         self, app: faust.App, *, settings: Settings, read_changelog: ReadChangelog, **options: Any
     ) -> None:
@@ -43,7 +45,9 @@ class TotalsTable(faust.Table):  # type: ignore[type-arg]
         return Messages(self.changelog_topic_name, keys, values, partition=partition)
 
     async def take_over(self, committed: Mapping[TopicPartition, int]) -> dict[TopicPartition, int]:
-        owned = {one.partition for one in committed}
+        # A partition that was added to the topic later is never written to.
+        sources = [one for one in committed if one.partition < self.partitions]
+        owned = {one.partition for one in sources}
         for partition in self._positions.keys() - owned:
             self._drop(partition)
         for partition in owned - self._positions.keys():
@@ -51,7 +55,7 @@ class TotalsTable(faust.Table):  # type: ignore[type-arg]
             self._positions[partition] = int(rows.pop(_POSITION, b"0"))
             async with self.committed:
                 await asyncio.to_thread(self.totals.restore, partition, rows)
-        return {one: self._positions[one.partition] for one in committed}
+        return {one: self._positions[one.partition] for one in sources}
 
     def forget(self) -> None:
         for partition in list(self._positions):

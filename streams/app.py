@@ -5,10 +5,12 @@ import logging
 import socket
 from collections.abc import AsyncIterable, Awaitable, Callable, Mapping
 from functools import partial
-from typing import Any, Final, Self
+from typing import Any, Final, Self, cast
 
 import faust
+import faust.app
 from aiokafka import AIOKafkaConsumer
+from faust.assignor.partition_assignor import PartitionAssignor
 
 from reviewstream.agents.aggregate import AggregateAgent
 from reviewstream.agents.analyze import AnalyzeAgent
@@ -50,7 +52,7 @@ class BatchTopic(faust.Topic):
         super().__init__(app, topics=list(subscription.topics), acks=False, is_iterator=True)
         self._subscription = subscription
 
-    def clone(self, **_: Any) -> Self:  # type: ignore[override]
+    def clone(self, **_: Any) -> Self:
         return self
 
     async def __anext__(self) -> Any:
@@ -66,7 +68,7 @@ class Pipeline(faust.App):
 
     logger = logging.getLogger("faust")
 
-    class BootStrategy(faust.App.BootStrategy):
+    class BootStrategy(faust.app.BootStrategy):
         enable_kafka = False
         enable_web = False
 
@@ -84,11 +86,12 @@ class Pipeline(faust.App):
         self._shapes = shapes
         self._client = client_options(settings)
         self.subscriptions: dict[str, Subscription] = {}
-        self.failure: asyncio.Future[None] = self.loop.create_future()
+        self.finished: asyncio.Future[None] = self.loop.create_future()
 
         self.table: TotalsTable = self.Table(  # type: ignore[assignment]
             "totals",
             changelog_topic=self.topic(settings.topic(CHANGELOG)),
+            partitions=shapes[settings.topic(CHANGELOG)].partitions,
             settings=settings,
             read_changelog=partial(read_changelog, self._client),
         )
@@ -111,9 +114,18 @@ class Pipeline(faust.App):
             **_AGGREGATE_FETCHES,
         )
 
+    def finish(self, error: Exception | None = None) -> None:
+        """Ask whoever awaits `finished` to stop the app."""
+        if self.finished.done():
+            return
+        if error:
+            self.finished.set_exception(error)
+        else:
+            self.finished.set_result(None)
+
     def peers(self) -> list[str]:
         """The other workers that own a part of the table."""
-        owners = self.assignor.external_topics_metadata()
+        owners = cast(PartitionAssignor, self.assignor).external_topics_metadata()
         return [
             url
             for url, topics in owners.items()
@@ -165,8 +177,7 @@ class Pipeline(faust.App):
             try:
                 await agent(stream)
             except Exception as error:
-                if not self.failure.done():
-                    self.failure.set_exception(error)
+                self.finish(error)
             finally:
                 subscription.release()
 

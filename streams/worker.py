@@ -3,10 +3,13 @@
 import asyncio
 import gc
 import logging
+import os
 import signal
+import socket
 import sys
-from collections.abc import Collection, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+import traceback
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -31,6 +34,7 @@ from reviewstream.streams.web import create_app
 log = logging.getLogger(__name__)
 
 _STOP_SECONDS: Final = 25
+_NOTHING_LOST: Final = "The worker has stopped; what it had not committed will be read again."
 
 
 @dataclass(frozen=True)
@@ -55,62 +59,69 @@ class _Answering:
 async def run_worker(settings: Settings, analyzer: Analyzer, siblings: Sequence[str] = ()) -> None:
     """Return after SIGINT or SIGTERM, once the batches in hand have committed."""
     _quieten_aiokafka()
-    with clear_kafka_errors(settings):
+    with _reported_safely(), clear_kafka_errors(settings), _listen(settings) as listener:
         await check_connection(settings)
         shapes = await prepare_topics(settings)
         await commit_first_offsets(settings)
 
         registry = CollectorRegistry()
         pipeline = Pipeline(settings, analyzer, shapes, Metrics(registry, analyzer.version))
-        totals = pipeline.table.totals
-        registry.register(Gauges(pipeline.subscriptions, totals))
-        partitions = shapes[settings.topic("sentiment")].partitions
+        table = pipeline.table
+        registry.register(Gauges(pipeline.subscriptions, table.totals))
         site = create_app(
-            _Answering(pipeline, analyzer, totals, partitions),
+            _Answering(pipeline, analyzer, table.totals, table.partitions),
             host=settings.host,
-            token=settings.api_token and settings.api_token.reveal(),
+            token=settings.api_token.reveal() if settings.api_token else None,
         )
         site.add_routes(Monitoring(pipeline, registry, settings.stall_seconds, siblings).routes())
-
-        async with AsyncExitStack() as running:
-            await _listen(site, settings, running)
-            running.push_async_callback(_stop, pipeline)
+        # No access log: a query string can hold a token.
+        http = web.AppRunner(site, access_log=None, shutdown_timeout=1)
+        await http.setup()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, pipeline.finish)
+        try:
+            await web.SockSite(http, listener).start()
             await pipeline.start()
             _tune_interpreter()
             log.info("Serving %s on %s", analyzer.version, own_url(settings))
-            await _until_signal_or(pipeline.failure)
+            await pipeline.finished
             log.info("Stopping")
+        finally:
+            await _stop(pipeline)
+            await http.cleanup()
 
 
-async def _listen(site: web.Application, settings: Settings, running: AsyncExitStack) -> None:
-    # No access log: a query string can hold a token, or a sentence to analyse.
-    runner = web.AppRunner(site, access_log=None, shutdown_timeout=1)
-    await runner.setup()
-    running.push_async_callback(runner.cleanup)
+@contextmanager
+def _reported_safely() -> Iterator[None]:
     try:
-        await web.TCPSite(runner, settings.host, settings.port).start()
+        yield
+    except ReviewstreamError:
+        raise
+    except KafkaError as error:
+        raise ReviewstreamError(f"Kafka refused a request: {error}. {_NOTHING_LOST}") from None
+    except Exception as error:
+        # Where it happened, but not its message, which may quote a review.
+        log.error("Traceback:\n%s", "".join(traceback.format_tb(error.__traceback__)))
+        raise ReviewstreamError(f"Unexpected {type(error).__name__}. {_NOTHING_LOST}") from None
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family)
     except OSError as error:
         raise ReviewstreamError(
             f"Cannot listen on {settings.host}:{settings.port} ({error.strerror}). "
-            "Give another --port."
+            "Give another --port or --host."
         ) from None
 
 
-async def _until_signal_or(failure: asyncio.Future[None]) -> None:
-    def finish() -> None:
-        if not failure.done():
-            failure.set_result(None)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, finish)
-    await failure
-
-
 async def _stop(pipeline: Pipeline) -> None:
-    try:
-        await asyncio.wait_for(pipeline.stop(), _STOP_SECONDS)
-    except TimeoutError:
-        log.warning("Stopped without a last commit; that batch will be read again")
+    """Kafka's clients retry for ever, even while closing. Leaving at any moment is safe."""
+    stopped, _ = await asyncio.wait([asyncio.create_task(pipeline.stop())], timeout=_STOP_SECONDS)
+    if not stopped:
+        log.error("Could not finish in %d seconds. %s", _STOP_SECONDS, _NOTHING_LOST)
+        os._exit(1)
 
 
 def _quieten_aiokafka() -> None:

@@ -49,5 +49,5 @@ def _date(settings: Settings) -> datetime:
         return parse_time(settings.start_from, settings.date_order)
     except BadRecordError:
         raise ReviewstreamError(
-            f"--from is {settings.start_from!r}; give earliest, latest or a date such as 2027-01-31."
+            f"--from is {settings.start_from!r}; give earliest, latest or a date like 2027-01-31."
         ) from None

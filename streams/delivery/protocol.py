@@ -124,5 +124,5 @@ class StableOffsetFetch(Request[_OffsetFetch]):
         return request_struct_class(self._group, self._topics, True, {})
 
 
-def _by_topic(partitions: Iterable[TopicPartition]) -> Iterable[tuple[str, Any]]:
+def _by_topic(partitions: Iterable[TopicPartition]) -> Iterable[tuple[str, Iterable[Any]]]:
     return groupby(sorted(partitions), attrgetter("topic"))
