@@ -6,6 +6,7 @@ import time
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from tests.support.waiting import wait_for
 
@@ -27,11 +28,18 @@ class Client:
 
         return asyncio.run(call())
 
-    def create(self, topic, partitions=1, replicas=1, **config):
+    def create(self, topic, partitions=1, **config):
         """Underscores in `config` stand for dots."""
-        config = {key.replace("_", "."): str(value) for key, value in config.items()}
-        self.admin("create_topics", [NewTopic(topic, partitions, replicas, topic_configs=config)])
+        new = NewTopic(topic, partitions, 1, topic_configs=_dotted(config))
+        new.replication_factor = -1
+        self.admin("create_topics", [new])
         wait_for(lambda: self.partitions(topic))
+
+    def configure(self, topic, **config):
+        """Replace all of the topic's own settings."""
+        resource = ConfigResource(ConfigResourceType.TOPIC, topic, _dotted(config))
+        (response,) = self.admin("alter_configs", [resource])
+        assert response.resources[0][0] == 0, response
 
     def partitions(self, topic):
         (found,) = self.admin("describe_topics", [topic])
@@ -54,8 +62,14 @@ class Client:
 
     def read(self, topic, at_least=0, timeout=90):
         """Every committed record of the topic, once there are `at_least` that many."""
+        records = []
+        self.scan(topic, records.append, at_least, timeout)
+        return records
 
-        async def read(partitions):
+    def scan(self, topic, visit, at_least=0, timeout=90):
+        """The same, one record at a time."""
+
+        async def scan(partitions):
             async with AIOKafkaConsumer(
                 bootstrap_servers=self.brokers,
                 isolation_level="read_committed",
@@ -63,18 +77,31 @@ class Client:
                 fetch_max_wait_ms=50,
             ) as consumer:
                 consumer.assign(partitions)
-                records, deadline = [], time.monotonic() + timeout
+                seen, deadline = 0, time.monotonic() + timeout
                 while True:
                     ends = await consumer.end_offsets(partitions)
                     caught_up = all([await consumer.position(p) >= ends[p] for p in partitions])
-                    if caught_up and len(records) >= at_least:
-                        return records
+                    if caught_up and seen >= at_least:
+                        return
                     if time.monotonic() > deadline:
-                        raise TimeoutError(f"{topic} has {len(records)} of {at_least} records")
+                        raise TimeoutError(f"{topic} has {seen} of {at_least} records")
                     for fetched in (await consumer.getmany(timeout_ms=100)).values():
-                        records += fetched
+                        seen += len(fetched)
+                        for record in fetched:
+                            visit(record)
 
-        return asyncio.run(read(wait_for(lambda: self.partitions(topic))))
+        asyncio.run(scan(wait_for(lambda: self.partitions(topic))))
+
+    def lag(self, group, topics):
+        """How far the group's committed offsets are from the ends of these topics."""
+
+        async def lag(partitions):
+            options = {"bootstrap_servers": self.brokers, "enable_auto_commit": False}
+            async with AIOKafkaConsumer(**options, group_id=group) as consumer:
+                ends = await consumer.end_offsets(partitions)
+                return sum([ends[one] - (await consumer.committed(one) or 0) for one in partitions])
+
+        return asyncio.run(lag([one for topic in topics for one in self.partitions(topic)]))
 
     def events(self, topic, at_least=0):
         """The same, as decoded JSON values."""
@@ -83,3 +110,7 @@ class Client:
 
 def _bytes(value):
     return value if value is None or isinstance(value, bytes) else json.dumps(value).encode()
+
+
+def _dotted(config):
+    return {key.replace("_", "."): str(value) for key, value in config.items()}

@@ -5,7 +5,6 @@ from importlib.metadata import version
 
 import pytest
 from aiokafka import AIOKafkaProducer, TopicPartition
-from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.consumer.fetcher import PartitionRecords
 from aiokafka.errors import ProducerFenced
 
@@ -67,9 +66,13 @@ def test_offsets_are_not_given_while_a_transaction_holds_them(rig):
 
 
 def test_a_changelog_is_read_past_markers_that_compaction_emptied(rig, client, monkeypatch):
-    config = {"cleanup.policy": "compact", "segment.ms": "1", "delete.retention.ms": "0"}
-    config["min.cleanable.dirty.ratio"] = "0"
-    client.admin("alter_configs", [ConfigResource(ConfigResourceType.TOPIC, rig.sink, config)])
+    client.configure(
+        rig.sink,
+        cleanup_policy="compact",
+        segment_ms=1,
+        delete_retention_ms=0,
+        min_cleanable_dirty_ratio=0,
+    )
     emptied = []
 
     async def crash_and_restart():

@@ -41,7 +41,9 @@ def test_a_rejected_write_commits_nothing(rig, client):
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)
-@given(st.lists(st.tuples(st.sampled_from([b"a", b"b", b"c", None]), st.integers(0, 290)), min_size=1))
+@given(
+    st.lists(st.tuples(st.sampled_from([b"a", b"b", b"c", None]), st.integers(0, 290)), min_size=1)
+)
 def test_packing_keeps_every_message_in_order_and_within_the_limit(sizes):
     keys = [key for key, _ in sizes]
     values = [b"%4d" % index + b"x" * size for index, (_, size) in enumerate(sizes)]

@@ -1,0 +1,1 @@
+"""A seeded harness that injures workers and brokers, then audits every record and total."""

@@ -1,0 +1,40 @@
+import asyncio
+
+import pytest
+from aiokafka.admin import NewPartitions
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+
+from reviewstream.schemas.errors import ReviewstreamError
+from reviewstream.streams.topics import prepare_topics
+from tests.support import wait_for
+
+
+def cleanup_policy(client, topic):
+    resource = ConfigResource(ConfigResourceType.TOPIC, topic, {"cleanup.policy": None})
+    (response,) = client.admin("describe_configs", [resource])
+    return response.resources[0][4][0][1]
+
+
+def test_missing_topics_are_created_and_existing_ones_respected(kafka_settings, client, prefix):
+    client.create(f"{prefix}.sentiment", partitions=3, max_message_bytes=50_000)
+    shapes = asyncio.run(prepare_topics(kafka_settings))
+
+    assert len(client.partitions(f"{prefix}.raw")) == 8
+    assert shapes[f"{prefix}.table-changelog"].partitions == 3
+    assert 49_000 < shapes[f"{prefix}.sentiment"].room < 50_000
+    compacted = {topic for topic in shapes if cleanup_policy(client, topic) == "compact"}
+    assert compacted == {f"{prefix}.aspects", f"{prefix}.table-changelog"}
+
+
+def test_entities_keep_their_partitions_when_more_are_added(kafka_settings, client, prefix):
+    topic = f"{prefix}.sentiment"
+    asyncio.run(prepare_topics(kafka_settings))
+    client.admin("create_partitions", {topic: NewPartitions(6)})
+    wait_for(lambda: len(client.partitions(topic)) == 6)
+    assert asyncio.run(prepare_topics(kafka_settings))[topic].partitions == 4
+
+
+def test_a_changelog_wider_than_its_source_is_refused(kafka_settings, client, prefix):
+    client.create(f"{prefix}.table-changelog", partitions=5)
+    with pytest.raises(ReviewstreamError, match="fewer partitions"):
+        asyncio.run(prepare_topics(kafka_settings))
