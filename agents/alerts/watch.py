@@ -14,6 +14,7 @@ from reviewstream.agents.alerts.trail import Mentions, Trail
 from reviewstream.agents.store import keys as k
 from reviewstream.agents.store.arrays import distinct
 from reviewstream.agents.store.changelog import Changelog
+from reviewstream.agents.store.excerpts import newest_distinct
 from reviewstream.agents.store.keys import Ints
 from reviewstream.agents.store.store import Folded, Store
 from reviewstream.agents.store.windows import ALL_TIME, DAY, Period, bucket_at, window_at
@@ -137,21 +138,21 @@ class Watch:
 
     def _alert(self, row: int, recent: Share, baseline: Share, now: float) -> Alert:
         entity = self._store.entities.names[k.entity_in(row)]
-        subject = self._store.subjects.all[k.subject_in(row)]
+        aspect = self._store.subjects.names[k.subject_in(row)]
         quotes = self._store.sentences(self._store.quotes.find(lambda rows: rows == row))
         return Alert(
             schema=SCHEMA_VERSION,
-            id=xxh3_64_hexdigest(msgpack.encode((entity, subject.name, now))),
+            id=xxh3_64_hexdigest(msgpack.encode((entity, aspect, now))),
             status="firing",
             entity=entity,
-            aspect=subject.name,
-            category=subject.category,
+            aspect=aspect,
+            category=self._store.subjects.groups[k.subject_in(row)],
             fired_at=datetime.fromtimestamp(now, UTC),
             resolved_at=None,
             recent=recent,
             baseline=baseline,
             recovery=None,
-            examples=[quote for quote in quotes if quote.polarity == "negative"][:_EXAMPLES],
+            examples=newest_distinct((q for q in quotes if q.polarity == "negative"), _EXAMPLES),
         )
 
     def _save(self, row: int, alert: Alert, counts: Share) -> Alert:

@@ -20,6 +20,7 @@ from reviewstream.agents.answers.questions import (
 )
 from reviewstream.agents.answers.selection import BadQuestionError, Selection
 from reviewstream.agents.store import keys as k
+from reviewstream.agents.store.excerpts import newest_distinct
 from reviewstream.agents.store.windows import ALL_TIME, BUCKET_SECONDS, Period, start_of
 from reviewstream.schemas import answers as a
 from reviewstream.schemas.analysis import POLARITIES, Polarity
@@ -87,9 +88,7 @@ class Answers:
         def finding(row: a.AspectRow, praised: bool) -> a.Finding:
             polarity = "positive" if praised else "negative"
             fitting = (quote for quote in quotes[row.aspect] if quote.polarity == polarity)
-            return a.Finding(
-                **asdict(row), quotes=highlights.newest_distinct(fitting, _QUOTES_A_FINDING)
-            )
+            return a.Finding(**asdict(row), quotes=newest_distinct(fitting, _QUOTES_A_FINDING))
 
         return a.SummaryAnswer(
             **_overview(of, totals),
@@ -103,7 +102,7 @@ class Answers:
     ) -> a.QuotesAnswer:
         found = (await self._quotes(of, [aspect], 2 * limit))[aspect]
         wanted = POLARITIES if polarity is None else (polarity,)
-        quotes = highlights.newest_distinct((one for one in found if one.polarity in wanted), limit)
+        quotes = newest_distinct((one for one in found if one.polarity in wanted), limit)
         return a.QuotesAnswer(**of.scope(), aspect=aspect, quotes=quotes)
 
     async def timeline(

@@ -1,6 +1,5 @@
-"""Which aspects a summary names, and which sentences it quotes for them."""
+"""Which aspects a summary names."""
 
-from collections.abc import Iterable
 from typing import Final
 
 import numpy as np
@@ -9,7 +8,6 @@ from numpy.typing import NDArray
 from reviewstream.agents.answers.merge import Totals
 from reviewstream.agents.answers.questions import leaders
 from reviewstream.agents.store.keys import Ints
-from reviewstream.schemas.answers import Quote
 
 _MIN_MENTIONS_TO_COMPARE: Final = 5
 _Z_99: Final = 2.58
@@ -40,14 +38,6 @@ def changes(totals: Totals, limit: int) -> list[int]:
     z = np.abs(_margin(now) / sizes[0] - _margin(before) / sizes[1]) / error
     comparable = totals.exact[1] & (sizes.min(axis=0) >= _MIN_MENTIONS_TO_COMPARE)
     return _best(np.where(comparable & (z >= _Z_99), z, 0), totals, limit)
-
-
-def newest_distinct(quotes: Iterable[Quote], limit: int) -> list[Quote]:
-    """A sentence that many people repeat is quoted once."""
-    by_text: dict[str, Quote] = {}
-    for quote in sorted(quotes, key=lambda one: (one.created_at, one.id, one.entity), reverse=True):
-        by_text.setdefault(quote.text, quote)
-    return list(by_text.values())[:limit]
 
 
 def _margin(counts: Ints) -> Ints:

@@ -1,8 +1,9 @@
 """The partitions' counts added up by name, and what the sums mean."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import count
 from typing import Any, Final
 
 import numpy as np
@@ -11,7 +12,7 @@ from msgspec.structs import asdict
 from reviewstream.agents.answers.questions import Lines, Tally
 from reviewstream.agents.store import keys as k
 from reviewstream.agents.store.keys import Ints
-from reviewstream.agents.store.long_tail import may_hold
+from reviewstream.agents.store.long_tail import may_hold, slots_of
 from reviewstream.agents.store.windows import Period
 from reviewstream.schemas.answers import AspectRow, Counts
 
@@ -22,9 +23,9 @@ class Merged:
     """Lines added up by name. `places` says where each part's names went."""
 
     def __init__(self, parts: Sequence[Lines], periods: int) -> None:
-        self.names = list(dict.fromkeys(chain.from_iterable(part.names for part in parts)))
-        place = dict(zip(self.names, range(len(self.names)), strict=True))
+        place: dict[str, int] = defaultdict(count().__next__)
         self.places = [np.fromiter(map(place.__getitem__, part.names), np.int64) for part in parts]
+        self.names = list(place)
         self.counts = np.zeros((periods, len(self.names), k.SLOTS), np.int64)
         for part, places in zip(parts, self.places, strict=True):
             self.counts[:, places] += part.counts(periods)
@@ -42,13 +43,14 @@ class Totals:
         self.names, self.counts = subjects.names, subjects.counts
         self.exact = np.ones((len(periods), len(self.names)), bool)
         self._categories = np.full(len(self.names), None)
+        slots = slots_of(self.names if any(any(tally.folded) for tally in tallies) else [])
         for tally, places in zip(tallies, subjects.places, strict=True):
             self._categories[places] = tally.categories
-            exact_from = np.array(tally.exact_from)
+            exact_from = np.frombuffer(tally.exact_from, np.int64)
             for number, period in enumerate(periods):
                 doubted = np.zeros(len(self.names), bool)
                 if any(tally.folded):
-                    doubted = may_hold(tally.folded[number], self.names)
+                    doubted = may_hold(tally.folded[number], slots)
                 doubted[places] = exact_from > period.start
                 self.exact[number] &= ~doubted
         hidden = self.counts[0, ~self.exact[0]].sum(axis=0)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from reviewstream.agents.store import keys as k
 from reviewstream.agents.store.keys import Ints
-from reviewstream.agents.store.long_tail import may_hold
+from reviewstream.agents.store.long_tail import may_hold, slots_of
 from reviewstream.agents.store.names import OTHER
 from reviewstream.agents.store.windows import Period
 from reviewstream.agents.table import Partition, Tables
@@ -33,7 +33,7 @@ class Tally(Struct, tag=True):
     models: Lines
     subjects: Lines
     categories: list[str | None]
-    exact_from: list[int]
+    exact_from: bytes
     folded: list[bytes]
     other: list[int]
 
@@ -82,20 +82,19 @@ class AskTally(Question[Tally]):
 
     def _reply(self, partition: Partition, entity: int | None) -> Tally:
         store, subjects = partition.store, partition.store.subjects
-        counts = store.counts.by_subject(entity, self.periods, len(subjects.all))
-        counted = counts.any(axis=(0, 2))
+        counts = store.counts.by_subject(entity, self.periods, len(subjects))
+        counted = np.einsum("pns->n", counts) > 0
         folded = []
         if entity is None and self.kind == "aspect":
             folded = [store.long_tail.folded_since(period.start) for period in self.periods]
         # Listing a term is how a partition vouches for it, where its filter might not.
         listed = np.flatnonzero(subjects.mask(self.kind) & (counted | any(folded)))
         models = np.flatnonzero(subjects.mask("model") & counted)
-        chosen = [subjects.all[number] for number in listed.tolist()]
         return Tally(
-            Lines([subjects.all[n].name for n in models.tolist()], counts[:, models].tobytes()),
-            Lines([subject.name for subject in chosen], counts[:, listed].tobytes()),
-            [subject.category for subject in chosen],
-            [subject.exact_from for subject in chosen],
+            Lines([subjects.names[n] for n in models.tolist()], counts[:, models].tobytes()),
+            Lines([subjects.names[n] for n in listed.tolist()], counts[:, listed].tobytes()),
+            [subjects.groups[n] for n in listed.tolist()],
+            np.array(subjects.exact_from)[listed].tobytes(),
             folded,
             counts[0, OTHER].tolist(),
         )
@@ -137,9 +136,9 @@ class AskSeries(Question[Series]):
             number = subjects.aspects.get(self.aspect)
             wanted = numbers == number
             if number:
-                exact = subjects.all[number].exact_from <= start
+                exact = subjects.exact_from[number] <= start
             elif folded := store.long_tail.folded_since(start):
-                exact = not may_hold(folded, [self.aspect])[0]
+                exact = not may_hold(folded, slots_of([self.aspect]))[0]
         elif self.category is not None:
             wanted = numbers == subjects.categories.get(self.category)
         else:
@@ -159,7 +158,7 @@ class AskSentences(Question[Sentences]):
     def _reply(self, partition: Partition, entity: int | None) -> Sentences:
         store = partition.store
         numbers = {name: store.subjects.aspects.get(name, OTHER) for name in self.aspects}
-        wanted = np.zeros(len(store.subjects.all), bool)
+        wanted = np.zeros(len(store.subjects), bool)
         wanted[list(numbers.values())] = True
         quotes = store.quotes.find(
             lambda rows: (

@@ -1,6 +1,7 @@
 """Cutting the words around a mention out of its review, and a sentence out of those."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Final
 
@@ -51,3 +52,11 @@ def quote_from(excerpt: bytes, entity: str, polarity: Polarity, seconds: int) ->
     text = lead + words[first:last] + tail
     created_at = datetime.fromtimestamp(seconds, UTC)
     return Quote(id_, entity, created_at, polarity, text, aspect, marked[0] if marked else None)
+
+
+def newest_distinct(quotes: Iterable[Quote], limit: int) -> list[Quote]:
+    """A sentence that many people repeat is quoted once."""
+    by_text: dict[str, Quote] = {}
+    for quote in sorted(quotes, key=lambda one: (one.created_at, one.id, one.entity), reverse=True):
+        by_text.setdefault(quote.text, quote)
+    return list(by_text.values())[:limit]

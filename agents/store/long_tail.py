@@ -28,11 +28,11 @@ class LongTail:
         """Record that these terms' mentions before these buckets are now in `other`."""
         if self._exact_from is None:
             self._exact_from = np.zeros(_SLOTS, "<i4")
-        np.maximum.at(self._exact_from, _slots(terms), exact_from[:, None].astype(np.int32))
+        np.maximum.at(self._exact_from, slots_of(terms), exact_from[:, None].astype(np.int32))
         self._changelog.put("long-tail", 0, self._exact_from.tobytes())
 
     def exact_from(self, term: str) -> int:
-        return 0 if self._exact_from is None else int(self._exact_from[_slots([term])].min())
+        return 0 if self._exact_from is None else int(self._exact_from[slots_of([term])].min())
 
     def folded_since(self, bucket: int) -> bytes:
         """A filter for `may_hold`, of the terms with folded mentions in this bucket or later."""
@@ -41,11 +41,11 @@ class LongTail:
         return np.packbits(self._exact_from > bucket).tobytes()
 
 
-def may_hold(folded: bytes, terms: Sequence[str]) -> NDArray[np.bool_]:
-    first, second = np.unpackbits(np.frombuffer(folded, np.uint8))[_slots(terms)].T
+def may_hold(folded: bytes, slots: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    first, second = np.unpackbits(np.frombuffer(folded, np.uint8))[slots].T
     return np.asarray(first & second, bool)
 
 
-def _slots(terms: Sequence[str]) -> NDArray[np.uint32]:
+def slots_of(terms: Sequence[str]) -> NDArray[np.uint32]:
     hashes = np.fromiter(map(xxh3_64_intdigest, map(str.encode, terms)), "<u8", len(terms))
     return np.asarray(hashes.view("<u4").reshape(-1, 2) % _SLOTS)

@@ -76,16 +76,16 @@ class Store:
         if len(self.subjects.aspects) <= self._max_aspects:
             return np.empty(0, np.int64)
         keys, counts = self.counts.of_entity(None)
-        mentions = np.bincount(k.subject_in(k.row_of(keys)), counts, len(self.subjects.all))
+        mentions = np.bincount(k.subject_in(k.row_of(keys)), counts, len(self.subjects))
         aspects = np.setdiff1d(np.flatnonzero(self.subjects.mask("aspect")), spared)
         return aspects[np.argsort(mentions[aspects], kind="stable")][: -(self._max_aspects // 2)]
 
     def fold_into_other(self, aspects: Ints, now: float) -> Ints:
         """Move these aspects' counts to `OTHER`, and return every subject's new number."""
         keys = self.counts.of_entity(None).keys
-        exact_from = np.array([subject.exact_from for subject in self.subjects.all])
+        exact_from = np.array(self.subjects.exact_from)
         np.maximum.at(exact_from, k.subject_in(k.row_of(keys)), k.bucket_of(keys) + 1)
-        names = [self.subjects.all[number].name for number in aspects.tolist()]
+        names = [self.subjects.names[number] for number in aspects.tolist()]
         self.long_tail.note(names, exact_from[aspects])
         numbers = self.subjects.remove(aspects)
         self.subjects.save()

@@ -1,5 +1,6 @@
 """The aspects topic: each row whose windows changed, sent once however often it changed."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Final
 
@@ -57,11 +58,7 @@ class Feed:
 
     def withdraw(self, rows: Ints) -> list[Message]:
         """Tombstones. They cannot wait, as a restored table knows nothing of a row that is gone."""
-        entities, subjects = self._store.entities.names, self._store.subjects.all
-        return [
-            (_encode((entities[k.entity_in(row)], subjects[k.subject_in(row)].name)), None)
-            for row in rows.tolist()
-        ]
+        return [(_encode(names), None) for names in self._names(rows)]
 
     def renumber(self, subjects: Ints) -> None:
         rows = k.renumber(np.concatenate([self._queue, *self._waiting]), subjects)
@@ -86,27 +83,24 @@ class Feed:
         periods = [window_at(window, now) for window in WINDOWS]
         totals = self._store.counts.totals(rows, periods)
         counts = [map(Counts, *one[:, : k.SKIPPED].T.tolist()) for one in totals]
-        as_of = datetime.fromtimestamp(int(now), UTC)
-        entities, subjects = self._store.entities.names, self._store.subjects.all
+        as_of, subjects = datetime.fromtimestamp(int(now), UTC), self._store.subjects
         messages: list[Message] = []
-        for entity, number, mentioned, *in_windows in zip(
-            map(entities.__getitem__, k.entity_in(rows).tolist()),
-            k.subject_in(rows).tolist(),
-            totals[-1].any(axis=1).tolist(),
-            *counts,
-            strict=True,
+        for names, number, in_windows in zip(
+            self._names(rows), k.subject_in(rows).tolist(), zip(*counts, strict=True), strict=True
         ):
-            subject = subjects[number]
             windows = dict(zip(WINDOWS, in_windows, strict=True))
-            if subject.exact_from:
-                exact = zip(WINDOWS, periods, strict=True)
-                windows = {w: windows[w] for w, one in exact if one.start >= subject.exact_from}
-            row = AspectTotals(
-                SCHEMA_VERSION, entity, subject.name, subject.category, as_of, windows
-            )
-            value = _encode(row) if mentioned and windows else None
-            messages.append((_encode((entity, subject.name)), value))
+            mentioned = windows["all"].total
+            if exact_from := subjects.exact_from[number]:
+                starts = zip(WINDOWS, periods, strict=True)
+                windows = {name: windows[name] for name, one in starts if one.start >= exact_from}
+            row = AspectTotals(SCHEMA_VERSION, *names, subjects.groups[number], as_of, windows)
+            messages.append((_encode(names), _encode(row) if mentioned and windows else None))
         return messages
+
+    def _names(self, rows: Ints) -> Iterator[tuple[str, str]]:
+        entities = map(self._store.entities.names.__getitem__, k.entity_in(rows).tolist())
+        aspects = map(self._store.subjects.names.__getitem__, k.subject_in(rows).tolist())
+        return zip(entities, aspects, strict=True)
 
     def _save(self, up_to_date_at: float | None) -> None:
         if up_to_date_at != self._saved:

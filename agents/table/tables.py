@@ -64,11 +64,11 @@ class Tables:
         totals: dict[str, k.Ints] = {}
         for partition in self.partitions.values():
             subjects = partition.store.subjects
-            counts = partition.store.counts.by_subject(None, [day], len(subjects.all))[0]
+            counts = partition.store.counts.by_subject(None, [day], len(subjects))[0]
             mentions = counts.sum(axis=1) * subjects.mask(kind)
             leaders = np.argsort(-mentions)[: min(np.count_nonzero(mentions), 20 * limit)]
             for number in leaders.tolist():
-                name = subjects.all[number].name
+                name = subjects.names[number]
                 totals[name] = totals.get(name, 0) + counts[number, : k.SKIPPED]
         ranked = sorted(totals.items(), key=lambda item: -item[1].sum())
         return {name: tuple(counts.tolist()) for name, counts in ranked[:limit]}

@@ -29,8 +29,9 @@ def render(report: Report) -> RenderableType:
     if aspects.other.total:
         parts.append(Text(f"{aspects.other.total:,} more mentions are of rare terms.", "dim"))
     sections = {"Pros": summary.pros, "Cons": summary.cons, "Changed most": summary.changes}
-    parts += [Group(*_section(title, found)) for title, found in sections.items() if found]
-    return Group(parts[0], *(Padding(part, (1, 0, 0, 0), expand=False) for part in parts[1:]))
+    named = bool(report.entities and report.entities.total > 1)
+    parts += [Group(*_section(title, found, named)) for title, found in sections.items() if found]
+    return Group(parts[0], *(Group("", part) for part in parts[1:]))
 
 
 def headline(overview: a.Overview) -> Text:
@@ -100,21 +101,22 @@ def alert_text(alert: a.Alert) -> RenderableType:
     return Group(summary, *map(_quote, alert.examples[:_QUOTES]))
 
 
-def _section(title: str, findings: Sequence[a.Finding]) -> Iterator[RenderableType]:
+def _section(title: str, findings: Sequence[a.Finding], named: bool) -> Iterator[RenderableType]:
     yield Text(title, "bold underline")
     for one in findings:
         change = "" if one.change is None else f", net {_points(one.change)} on the period before"
         counts = f"  {one.positive:,} positive, {one.negative:,} negative{change}"
         yield Text.assemble((for_terminal(one.aspect), "bold"), counts)
-        yield from map(_quote, one.quotes[:_QUOTES])
+        yield from (_quote(quote, named) for quote in one.quotes[:_QUOTES])
 
 
-def _quote(quote: a.Quote) -> RenderableType:
+def _quote(quote: a.Quote, named: bool = False) -> RenderableType:
     text = Text(for_terminal(quote.text))
     text.stylize("bold", quote.aspect.start, quote.aspect.end)
     if quote.opinion:
         text.stylize(_COLOURS[quote.polarity], quote.opinion.start, quote.opinion.end)
-    return Padding(Text.assemble("“", text, "”"), (0, 0, 0, 2), expand=False)
+    source = f" {for_terminal(quote.entity)}" if named else ""
+    return Padding(Text.assemble("“", text, "”", (source, "dim")), (0, 0, 0, 2), expand=False)
 
 
 def _when(scope: a.Scope) -> str:
