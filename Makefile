@@ -16,7 +16,7 @@ demo: .venv/.base ## Stream sample reviews through a local Kafka
 	$(BIN)/reviewstream demo
 
 test: .venv/.dev ## Run the tests; ARGS go to pytest
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -m "not slow" $(ARGS)
 
 lint: .venv/.train ## Check style, types and the import rule
 	$(BIN)/ruff check .

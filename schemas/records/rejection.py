@@ -20,6 +20,15 @@ Reason = Literal[
 REASONS: Final[tuple[Reason, ...]] = get_args(Reason)
 
 HEADER_PREFIX: Final = "reviewstream."
+HEADERS: Final = {
+    "reason": "Why the record gave no result.",
+    "detail": "The same in a sentence, which never quotes the review.",
+    "topic": "The topic that it was read from.",
+    "partition": "Its partition there.",
+    "offset": "Its offset there.",
+    "timestamp": "Its Kafka timestamp, in milliseconds.",
+    "value": "kept; or omitted, when the letter's value is empty for size or privacy.",
+}
 
 
 class BadRowError(Exception):
@@ -65,4 +74,4 @@ class Rejected(NamedTuple):
             "timestamp": record.timestamp,
             "value": "kept" if value_kept else "omitted",
         }
-        return [(HEADER_PREFIX + name, str(fact).encode()) for name, fact in facts.items()]
+        return [(HEADER_PREFIX + name, str(facts[name]).encode()) for name in HEADERS]

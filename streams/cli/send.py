@@ -10,7 +10,7 @@ from reviewstream.streams.cli.options import with_settings
 
 @click.command("send")
 @click.argument("file", type=Path)
-@with_settings("kafka", "records", "files")
+@with_settings("kafka", "partitions", "records", "files")
 def command(file: Path, settings: Settings) -> None:
     """Put the reviews in FILE on the raw topic.
 
