@@ -20,7 +20,7 @@ from prometheus_client.registry import Collector
 from reviewstream.agents.aggregate import Aggregated
 from reviewstream.agents.analyze import Analyzed
 from reviewstream.agents.batch import Messages
-from reviewstream.agents.table import Tables
+from reviewstream.agents.totals import TotalsTable
 from reviewstream.schemas.analysis import POLARITIES
 from reviewstream.schemas.events import Classified
 from reviewstream.schemas.records import REASONS
@@ -115,20 +115,28 @@ class Metrics:
 class Gauges(Collector):
     """What is true now. Read at each scrape, so the series of a lost partition go with it."""
 
-    def __init__(self, subscriptions: Mapping[str, Subscription], totals: Tables) -> None:
+    def __init__(self, subscriptions: Mapping[str, Subscription], table: TotalsTable) -> None:
         self._subscriptions = subscriptions
-        self._totals = totals
+        self._table = table
+        self._of_table: list[Metric] = []
 
     def collect(self) -> Iterator[Metric]:
         yield from self._delivery()
-        yield GaugeMetricFamily("reviewstream_table_rows", "Rows held here.", self._totals.rows)
+        # A scrape must not wait for a commit, least of all while Kafka is down.
+        if not self._table.committed.locked():
+            self._of_table = list(self._totals())
+        yield from self._of_table
+
+    def _totals(self) -> Iterator[Metric]:
+        totals = self._table.totals
+        yield GaugeMetricFamily("reviewstream_table_rows", "Rows held here.", totals.rows)
         for kind in ("aspect", "category"):
             top = GaugeMetricFamily(
                 f"reviewstream_top_{kind}_mentions",
                 f"Mentions in the last 24 hours of this worker's top {_TOP_NAMES}, by {kind}.",
                 labels=[kind, "polarity"],
             )
-            for name, counts in self._totals.top(kind, time.time(), _TOP_NAMES).items():
+            for name, counts in totals.top(kind, time.time(), _TOP_NAMES).items():
                 if kind == "aspect" and sum(counts) < _MIN_MENTIONS:
                     break
                 for polarity, count in zip(POLARITIES, counts, strict=True):
@@ -152,9 +160,9 @@ class Gauges(Collector):
         for agent, subscription in self._subscriptions.items():
             for (topic, partition), behind in subscription.lag().items():
                 lag.add_metric([agent, topic, str(partition)], behind)
-            commits.add_metric([agent], subscription.commits)
-            seconds.add_metric([agent], subscription.commit_seconds)
-            restarts.add_metric([agent], subscription.restarts)
+            commits.add_metric([agent], subscription.progress.commits)
+            seconds.add_metric([agent], subscription.progress.commit_seconds)
+            restarts.add_metric([agent], subscription.progress.restarts)
         yield from (lag, commits, seconds, restarts)
 
 

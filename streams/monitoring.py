@@ -35,8 +35,7 @@ class Monitoring:
         ]
 
     async def _metrics(self, request: web.Request) -> web.Response:
-        async with self._pipeline.table.committed:
-            page = generate_latest(self._registry)
+        page = generate_latest(self._registry)
         if self._siblings:
             pages = [page.decode(), *await self._ask_siblings(request.path)]
             page = generate_latest(_Merged(pages))
@@ -47,7 +46,7 @@ class Monitoring:
         faults = [
             f"{agent} has made no progress for {self._stall_seconds} seconds"
             for agent, subscription in self._pipeline.subscriptions.items()
-            if subscription.progressed_at < stalled_before
+            if subscription.progress.made_at < stalled_before
         ]
         return await self._verdict(request, faults)
 

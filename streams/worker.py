@@ -67,7 +67,7 @@ async def run_worker(settings: Settings, analyzer: Analyzer, siblings: Sequence[
         registry = CollectorRegistry()
         pipeline = Pipeline(settings, analyzer, shapes, Metrics(registry, analyzer.version))
         table = pipeline.table
-        registry.register(Gauges(pipeline.subscriptions, table.totals))
+        registry.register(Gauges(pipeline.subscriptions, table))
         site = create_app(
             _Answering(pipeline, analyzer, table.totals, table.partitions),
             host=settings.host,

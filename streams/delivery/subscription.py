@@ -14,6 +14,7 @@ from reviewstream.agents.batch import Messages
 from reviewstream.schemas.records import KafkaRecord
 from reviewstream.streams.delivery.failures import root_cause, will_pass
 from reviewstream.streams.delivery.internals import Member, current_member, stable_offsets
+from reviewstream.streams.delivery.progress import Progress
 from reviewstream.streams.delivery.writer import Writer
 
 log = logging.getLogger(__name__)
@@ -22,8 +23,6 @@ Positions = Mapping[TopicPartition, int]
 
 _POLL_MS: Final = 250
 _RETRY_SECONDS: Final = 0.5
-_SILENT_SECONDS: Final = 5
-_WARN_SECONDS: Final = 15
 
 
 class State(Protocol):
@@ -62,9 +61,7 @@ class Subscription(ConsumerRebalanceListener):
         self, topics: Collection[str], consumer: AIOKafkaConsumer, writer: Writer, state: State
     ) -> None:
         self.topics = topics
-        self.progressed_at = self._warned_at = time.monotonic()
-        self.commits = self.restarts = 0
-        self.commit_seconds = 0.0
+        self.progress = Progress()
         self._consumer = consumer
         self._writer = writer
         self._state = state
@@ -94,19 +91,12 @@ class Subscription(ConsumerRebalanceListener):
 
     @property
     def ready(self) -> bool:
-        """Whether it has recovered its partitions, and Kafka answers for each of them."""
-        if self._member is None or self._member != self._resumed_as:
-            return False
-        recently = (time.time() - _SILENT_SECONDS) * 1000
-        answers = map(self._consumer.last_poll_timestamp, self._committed)
-        return all(answered and answered > recently for answered in answers)
+        return self._is_resumed() and not self.progress.kafka_is_silent
 
     def lag(self) -> dict[TopicPartition, int]:
-        if self._member is None or self._member != self._resumed_as:
-            return {}
         return {
             partition: max(0, (self._consumer.last_stable_offset(partition) or 0) - position)
-            for partition, position in self._committed.items()
+            for partition, position in (self._committed if self._is_resumed() else {}).items()
         }
 
     async def on_partitions_revoked(self, revoked: Collection[TopicPartition]) -> None:
@@ -131,7 +121,8 @@ class Subscription(ConsumerRebalanceListener):
 
     async def commit(self, batch: Batch, writes: Sequence[Messages]) -> bool:
         if batch.positions == self._committed and not any(one.keys for one in writes):
-            self._note_idle()
+            if self._is_resumed():
+                self.progress.idle(map(self._consumer.last_poll_timestamp, self._committed))
             return True
         started = time.perf_counter()
         try:
@@ -141,9 +132,7 @@ class Subscription(ConsumerRebalanceListener):
             await self._start_over(error)
             return False
         self._committed = batch.positions
-        self.progressed_at = time.monotonic()
-        self.commit_seconds += time.perf_counter() - started
-        self.commits += 1
+        self.progress.committed(time.perf_counter() - started)
         return True
 
     async def _poll(self) -> Batch | None:
@@ -179,14 +168,8 @@ class Subscription(ConsumerRebalanceListener):
                 self._consumer.seek(partition, position)
             log.info("Group %s: this worker has %d partitions", member.group, len(partitions))
 
-    def _note_idle(self) -> None:
-        """Having nothing to do is progress only if Kafka says so."""
-        now = time.monotonic()
-        if self.ready:
-            self.progressed_at = now
-        elif now - max(self.progressed_at, self._warned_at) > _WARN_SECONDS:
-            self._warned_at = now
-            log.warning("Kafka has not answered for %.0f seconds", now - self.progressed_at)
+    def _is_resumed(self) -> bool:
+        return self._member is not None and self._member == self._resumed_as
 
     async def _start_over(self, error: Exception) -> None:
         """Trust only what Kafka has committed, as a new worker would."""
@@ -196,6 +179,6 @@ class Subscription(ConsumerRebalanceListener):
         if not will_pass(cause):
             raise cause
         log.warning("Starting over from the last commit: %r", cause)
-        self.restarts += 1
+        self.progress.restarts += 1
         await self._writer.close()
         await asyncio.sleep(_RETRY_SECONDS)

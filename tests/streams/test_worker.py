@@ -48,7 +48,7 @@ def test_an_outside_clients_reviews_reach_every_topic_and_survive_a_restart(
     assert worker.metric("reviewstream_results_total") == len(REVIEWS)
     assert worker.metric("reviewstream_dead_letters_total", reason="invalid_json") == 1
     assert worker.metric("reviewstream_tombstones_total") == 1
-    assert worker.metric("reviewstream_table_rows") > 0
+    wait_for(lambda: worker.metric("reviewstream_table_rows") > 0)
     assert worker.stop() == 0
     assert "private" not in worker.output
 
@@ -147,7 +147,8 @@ def test_a_stuck_worker_fails_its_health_check(tmp_path):
         java.suspend()
         try:
             wait_for(lambda: worker.request("/healthz")[0] == 503)
-            assert worker.request("/readyz")[0] == 503
+            wait_for(lambda: worker.request("/readyz")[0] == 503)
+            assert worker.request("/metrics")[0] == 200
         finally:
             java.resume()
         wait_for(lambda: worker.request("/healthz")[0] == 200)
