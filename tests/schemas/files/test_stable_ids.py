@@ -1,13 +1,13 @@
 import pytest
 
 from reviewstream.schemas.files import ReviewFile
-from reviewstream.schemas.files.stable_ids import with_stable_ids
+from reviewstream.schemas.files.stable_ids import StableIds
 
 
 @pytest.fixture
 def ids(read):
     def ids(content, name="reviews.csv"):
-        reviews, _ = read(content, name, lambda *file: with_stable_ids(ReviewFile(*file)))
+        reviews, _ = read(content, name, lambda *file: StableIds(ReviewFile(*file)))
         return [review.id for review in reviews]
 
     return ids

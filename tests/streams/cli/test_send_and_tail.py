@@ -53,6 +53,11 @@ def test_bad_rows_are_named_and_the_rest_is_sent(run, client, prefix):
     assert {one["text"] for one in client.events(f"{prefix}.raw")} == {"Fine", "Good"}
 
 
+def test_send_says_when_rows_replace_each_other(run):
+    done = run("send", "-", stdin="id,product,text\n1,a,Good\n1,b,Good\n1,a,Bad\n")
+    assert done.stderr.startswith("1 had the entity and id of an earlier row")
+
+
 def test_what_is_sent_is_read_by_a_worker_set_up_for_another_form(run, serve, client, prefix):
     serve("--preset", "yelp", "--rating-scale", 10, "--entity-keywords", "kettle")
     run("send", "-", stdin='{"id": "a", "text": "A fine Kettle", "rating": 4}\n')
