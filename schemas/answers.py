@@ -71,21 +71,24 @@ class Quote(Struct, gc=False):
 
 
 class Scope(Struct, kw_only=True):
-    """What an answer covers: `from` up to but not including `to`. A null entity means all."""
+    """What an answer covers: `from` up to but not including `to`. A null entity means all.
+
+    `models` says how many of those reviews each model version classified.
+    """
 
     entity: str | None
     window: Window | Literal["dates"]
     start: datetime | None = field(name="from")
     end: datetime | None = field(name="to")
+    models: dict[str, int]
 
 
 class Overview(Scope, kw_only=True):
-    """The reviews in scope, and how many of them each model version classified."""
+    """The reviews in scope. `skipped` counts those that are empty or not in English."""
 
     reviews: Counts
     skipped: int
     overall: Trend
-    models: dict[str, int]
 
 
 class AspectsAnswer(Overview, kw_only=True):
@@ -156,7 +159,8 @@ class Alert(Struct, gc=False):
     """An incident: sent once as `firing`, and once more under the same `id` as `resolved`.
 
     `recent` holds the mentions that set it off, and `recovery` those that ended it. `recovery` is
-    null on a resolved alert if it ended because the aspect was no longer mentioned.
+    null on a resolved alert if it ended because the aspect was no longer mentioned. `models` are
+    the versions behind the entity's reviews in the baseline and since.
     """
 
     schema: int
@@ -171,6 +175,7 @@ class Alert(Struct, gc=False):
     baseline: Share
     recovery: Share | None
     examples: list[Quote]
+    models: list[str]
 
 
 class AlertsAnswer(Struct):

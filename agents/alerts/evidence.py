@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewstream.agents.store.keys import Ints
+from reviewstream.agents.store.columns.keys import Ints
 
 Floats = NDArray[np.float64]
 

@@ -6,12 +6,12 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewstream.agents.store import keys as k
-from reviewstream.agents.store.arrays import ranks, spread
-from reviewstream.agents.store.changelog import Changelog
-from reviewstream.agents.store.keys import Ints
+from reviewstream.agents.store.columns import keys as k
+from reviewstream.agents.store.columns.arrays import ranks, spread
+from reviewstream.agents.store.columns.changelog import Changelog
+from reviewstream.agents.store.columns.keys import Ints
+from reviewstream.agents.store.columns.runs import Runs, joined
 from reviewstream.agents.store.names import OTHER
-from reviewstream.agents.store.runs import Runs, joined
 
 LENGTH: Final = 200
 MAX_AGE_SECONDS: Final = 7 * 86_400

@@ -11,18 +11,18 @@ from xxhash import xxh3_64_hexdigest
 
 from reviewstream.agents.alerts.evidence import STRETCHES, Sample, recovered, rise
 from reviewstream.agents.alerts.trail import Mentions, Trail
-from reviewstream.agents.store import keys as k
-from reviewstream.agents.store.arrays import distinct
-from reviewstream.agents.store.changelog import Changelog
+from reviewstream.agents.store.columns import keys as k
+from reviewstream.agents.store.columns.arrays import distinct
+from reviewstream.agents.store.columns.changelog import Changelog
+from reviewstream.agents.store.columns.keys import Ints
 from reviewstream.agents.store.excerpts import newest_distinct
-from reviewstream.agents.store.keys import Ints
 from reviewstream.agents.store.store import Folded, Store
 from reviewstream.agents.store.windows import ALL_TIME, DAY, Period, bucket_at, window_at
 from reviewstream.schemas.answers import Alert, Share
 from reviewstream.schemas.events import SCHEMA_VERSION
 
-BASELINE_DAYS: Final = 90
-HISTORY_DAYS: Final = 30
+_BASELINE_DAYS: Final = 90
+_HISTORY_DAYS: Final = 30
 _EXAMPLES: Final = 3
 
 
@@ -71,7 +71,7 @@ class Watch:
         self._trail.expire(now)
         for slot, incident in list(self._incidents.items()):
             ended = incident.alert.resolved_at
-            if ended and now - ended.timestamp() > HISTORY_DAYS * 86_400:
+            if ended and now - ended.timestamp() > _HISTORY_DAYS * 86_400:
                 del self._incidents[slot]
                 self._changelog.delete("incidents", slot)
         self._index()
@@ -85,8 +85,9 @@ class Watch:
         if not len(rows):
             return []
         available, recent = self._stretches(rows, now)
-        since = Period((bucket_at(now) // DAY - BASELINE_DAYS) * DAY, ALL_TIME.end)
-        whole, lately, today = self._samples(rows, [ALL_TIME, since, window_at("24h", now)])
+        whole, lately, today = self._samples(
+            rows, [ALL_TIME, _baseline(now), window_at("24h", now)]
+        )
         for place in np.flatnonzero(np.isin(rows, list(self._latest))):
             # The mentions of an incident that is over must not set off another.
             ended_at = self._incidents[self._latest[int(rows[place])]].mentions
@@ -137,22 +138,24 @@ class Watch:
         return [Sample(one[:, [k.NEGATIVE]], one.sum(axis=1, keepdims=True)) for one in totals]
 
     def _alert(self, row: int, recent: Share, baseline: Share, now: float) -> Alert:
-        entity = self._store.entities.names[k.entity_in(row)]
-        aspect = self._store.subjects.names[k.subject_in(row)]
-        quotes = self._store.sentences(self._store.quotes.find(lambda rows: rows == row))
+        store, subjects = self._store, self._store.subjects
+        entity, aspect = store.entities.names[k.entity_in(row)], subjects.names[k.subject_in(row)]
+        quotes = store.sentences(store.quotes.find(lambda rows: rows == row))
+        (counts,) = store.counts.by_subject(k.entity_in(row), [_baseline(now)], len(subjects))
         return Alert(
             schema=SCHEMA_VERSION,
             id=xxh3_64_hexdigest(msgpack.encode((entity, aspect, now))),
             status="firing",
             entity=entity,
             aspect=aspect,
-            category=self._store.subjects.groups[k.subject_in(row)],
+            category=subjects.groups[k.subject_in(row)],
             fired_at=datetime.fromtimestamp(now, UTC),
             resolved_at=None,
             recent=recent,
             baseline=baseline,
             recovery=None,
             examples=newest_distinct((q for q in quotes if q.polarity == "negative"), _EXAMPLES),
+            models=sorted(name for name, number in subjects.models.items() if counts[number].any()),
         )
 
     def _save(self, row: int, alert: Alert, counts: Share) -> Alert:
@@ -167,6 +170,10 @@ class Watch:
         for slot, one in sorted(self._incidents.items(), key=lambda item: item[1].alert.fired_at):
             if subject := self._store.subjects.aspects.get(one.alert.aspect):
                 self._latest[k.row(self._store.entities.numbers[one.alert.entity], subject)] = slot
+
+
+def _baseline(now: float) -> Period:
+    return Period((bucket_at(now) // DAY - _BASELINE_DAYS) * DAY, ALL_TIME.end)
 
 
 def _share(sample: Sample, at: tuple[int | np.integer, ...]) -> Share:

@@ -1,7 +1,9 @@
 """The answers that the HTTP API and `report` give, from one worker, a cluster or a file."""
 
-from collections.abc import Sequence
-from typing import Any, Final, Literal, Protocol
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Final, Literal, Protocol, TypeVar
 
 import numpy as np
 from msgspec.structs import asdict
@@ -19,7 +21,7 @@ from reviewstream.agents.answers.questions import (
     leaders,
 )
 from reviewstream.agents.answers.selection import BadQuestionError, Selection
-from reviewstream.agents.store import keys as k
+from reviewstream.agents.store.columns import keys as k
 from reviewstream.agents.store.excerpts import newest_distinct
 from reviewstream.agents.store.windows import ALL_TIME, BUCKET_SECONDS, Period, start_of
 from reviewstream.schemas import answers as a
@@ -27,6 +29,7 @@ from reviewstream.schemas.analysis import POLARITIES, Polarity
 from reviewstream.schemas.errors import ReviewstreamError
 
 Order = Literal["mentions", "negative", "positive"]
+Row = TypeVar("Row")
 
 _QUOTES_A_FINDING: Final = 3
 
@@ -48,20 +51,20 @@ class Answers:
         rankings = await self._replies(AskRanking(None, search, of.periods, page.stop))
         found = Merged([ranking.top for ranking in rankings], len(of.periods))
         counts = found.counts
-        rows = [
+        rows = await _built(
             a.EntityRow(
                 **trend(counts[:, n]), entity=found.names[n], skipped=int(counts[0, n, k.SKIPPED])
             )
             for n in leaders(counts[0].sum(axis=1), found.names, page.stop)[page]
-        ]
+        )
         # Only the entity that takes the capped ones can be in several partitions.
         total = len(found.names) + sum(one.total - len(one.top.names) for one in rankings)
-        return a.EntitiesAnswer(**of.scope(), total=total, entities=rows)
+        return a.EntitiesAnswer(**await self._scope(of), total=total, entities=rows)
 
     async def aspects(self, of: Selection, order: Order, page: slice) -> a.AspectsAnswer:
         totals = await self._totals(of, "aspect")
         total, places = _page(totals, order, page)
-        rows = [totals.aspect(place) for place in places]
+        rows = await _built(map(totals.aspect, places))
         return a.AspectsAnswer(
             **_overview(of, totals), total=total, aspects=rows, other=totals.other
         )
@@ -103,7 +106,7 @@ class Answers:
         found = (await self._quotes(of, [aspect], 2 * limit))[aspect]
         wanted = POLARITIES if polarity is None else (polarity,)
         quotes = newest_distinct((one for one in found if one.polarity in wanted), limit)
-        return a.QuotesAnswer(**of.scope(), aspect=aspect, quotes=quotes)
+        return a.QuotesAnswer(**await self._scope(of), aspect=aspect, quotes=quotes)
 
     async def timeline(
         self, of: Selection, aspect: str | None, category: str | None
@@ -123,12 +126,17 @@ class Answers:
         starts = map(start_of, range(*period))
         points = list(map(a.Point, *counts.T.tolist(), starts))
         step = period.step * BUCKET_SECONDS
-        return a.TimelineAnswer(**of.scope(period), step_seconds=step, points=points)
+        return a.TimelineAnswer(
+            **await self._scope(replace(of, period=period)), step_seconds=step, points=points
+        )
 
     async def alerts(self, entity: str | None, page: slice) -> a.AlertsAnswer:
         alerts = [one for part in await self._replies(AskIncidents(entity)) for one in part.alerts]
         alerts.sort(key=lambda one: (one.status == "firing", one.fired_at, one.id), reverse=True)
         return a.AlertsAnswer(entity, len(alerts), alerts[page])
+
+    async def _scope(self, of: Selection) -> dict[str, Any]:
+        return _scope(of, await self._totals(of, "category"))
 
     async def _totals(self, of: Selection, kind: Literal["aspect", "category"]) -> Totals:
         return Totals(await self._replies(AskTally(of.entity, kind, of.periods)), of.periods)
@@ -148,16 +156,25 @@ class Answers:
         return replies
 
 
+def _scope(of: Selection, totals: Totals) -> dict[str, Any]:
+    start, end = (None, None) if of.period == ALL_TIME else map(start_of, of.period[:2])
+    by_model = zip(totals.models.names, totals.models.counts[0].sum(axis=1).tolist(), strict=True)
+    models = {model: count for model, count in sorted(by_model) if count}
+    return {"entity": of.entity, "window": of.window, "start": start, "end": end, "models": models}
+
+
 def _overview(of: Selection, totals: Totals) -> dict[str, Any]:
-    models = totals.models
-    reviews = models.counts.sum(axis=1)
-    by_model = zip(models.names, models.counts[0].sum(axis=1).tolist(), strict=True)
-    return of.scope() | {
+    reviews = totals.models.counts.sum(axis=1)
+    return _scope(of, totals) | {
         "reviews": counts_of(reviews[0]),
         "skipped": int(reviews[0, k.SKIPPED]),
         "overall": a.Trend(**trend(reviews)),
-        "models": {model: count for model, count in sorted(by_model) if count},
     }
+
+
+async def _built(rows: Iterable[Row]) -> list[Row]:
+    """An export can be long, and the event loop also commits the stream."""
+    return await asyncio.to_thread(list, rows)
 
 
 def _page(totals: Totals, order: Order, page: slice) -> tuple[int, list[int]]:

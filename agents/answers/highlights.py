@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from reviewstream.agents.answers.merge import Totals
 from reviewstream.agents.answers.questions import leaders
-from reviewstream.agents.store.keys import Ints
+from reviewstream.agents.store.columns.keys import Ints
 
 _MIN_MENTIONS_TO_COMPARE: Final = 5
 _Z_99: Final = 2.58

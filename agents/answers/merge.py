@@ -10,8 +10,8 @@ import numpy as np
 from msgspec.structs import asdict
 
 from reviewstream.agents.answers.questions import Lines, Tally
-from reviewstream.agents.store import keys as k
-from reviewstream.agents.store.keys import Ints
+from reviewstream.agents.store.columns import keys as k
+from reviewstream.agents.store.columns.keys import Ints
 from reviewstream.agents.store.long_tail import may_hold, slots_of
 from reviewstream.agents.store.windows import Period
 from reviewstream.schemas.answers import AspectRow, Counts

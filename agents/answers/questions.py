@@ -6,8 +6,8 @@ from typing import Generic, Literal, TypeVar
 import numpy as np
 from msgspec import Struct
 
-from reviewstream.agents.store import keys as k
-from reviewstream.agents.store.keys import Ints
+from reviewstream.agents.store.columns import keys as k
+from reviewstream.agents.store.columns.keys import Ints
 from reviewstream.agents.store.long_tail import may_hold, slots_of
 from reviewstream.agents.store.names import OTHER
 from reviewstream.agents.store.windows import Period

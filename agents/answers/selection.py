@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
-from typing import Any
 
 from reviewstream.agents.store.windows import (
-    ALL_TIME,
     DAY,
     Period,
     bucket_at,
@@ -61,12 +59,6 @@ class Selection:
         """The period, and the one before it if that is still counted apart."""
         before = self.period.before()
         return [self.period, before] if before.start >= self.kept.start else [self.period]
-
-    def scope(self, period: Period | None = None) -> dict[str, Any]:
-        """The fields of a `Scope`."""
-        period = period or self.period
-        start, end = (None, None) if period == ALL_TIME else map(start_of, period[:2])
-        return {"entity": self.entity, "window": self.window, "start": start, "end": end}
 
 
 def _bucket(day: date) -> int:

@@ -8,11 +8,11 @@ from typing import Final
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from reviewstream.agents.store import keys as k
-from reviewstream.agents.store.arrays import last_of_each
+from reviewstream.agents.store.columns import keys as k
+from reviewstream.agents.store.columns.arrays import last_of_each
+from reviewstream.agents.store.columns.keys import Ints
 from reviewstream.agents.store.event import Counted
 from reviewstream.agents.store.excerpts import cut_excerpt
-from reviewstream.agents.store.keys import Ints
 from reviewstream.agents.store.names import Entities, Subjects
 from reviewstream.agents.store.windows import BUCKET_SECONDS
 from reviewstream.schemas.analysis import POLARITIES

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewstream.agents.store import keys as k
-from reviewstream.agents.store.arrays import group_starts, spread
-from reviewstream.agents.store.changelog import Changelog
-from reviewstream.agents.store.keys import Ints
-from reviewstream.agents.store.runs import Runs, joined
+from reviewstream.agents.store.columns import keys as k
+from reviewstream.agents.store.columns.arrays import group_starts, spread
+from reviewstream.agents.store.columns.changelog import Changelog
+from reviewstream.agents.store.columns.keys import Ints
+from reviewstream.agents.store.columns.runs import Runs, joined
 from reviewstream.agents.store.windows import Period, roll_up
 
 

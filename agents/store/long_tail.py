@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from reviewstream.agents.store.changelog import Changelog
-from reviewstream.agents.store.keys import Ints
+from reviewstream.agents.store.columns.changelog import Changelog
+from reviewstream.agents.store.columns.keys import Ints
 
 _SLOTS: Final = 1 << 19
 

@@ -7,8 +7,8 @@ from typing import Any, Final, Literal, get_args
 import numpy as np
 from msgspec import msgpack
 
-from reviewstream.agents.store.changelog import Changelog
-from reviewstream.agents.store.keys import Ints
+from reviewstream.agents.store.columns.changelog import Changelog
+from reviewstream.agents.store.columns.keys import Ints
 from reviewstream.agents.store.long_tail import LongTail
 
 Kind = Literal["other", "model", "category", "aspect"]

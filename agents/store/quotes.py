@@ -6,15 +6,15 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewstream.agents.store import keys as k
-from reviewstream.agents.store.arrays import group_starts, ranks
-from reviewstream.agents.store.changelog import Changelog
-from reviewstream.agents.store.keys import Ints
+from reviewstream.agents.store.columns import keys as k
+from reviewstream.agents.store.columns.arrays import group_starts, ranks
+from reviewstream.agents.store.columns.changelog import Changelog
+from reviewstream.agents.store.columns.keys import Ints
+from reviewstream.agents.store.columns.runs import Runs, joined
 from reviewstream.agents.store.names import OTHER
-from reviewstream.agents.store.runs import Runs, joined
 from reviewstream.agents.store.windows import BUCKET_SECONDS, Period
 
-QUOTES_A_KEY: Final = 5
+_QUOTES_A_KEY: Final = 5
 _SMALL_BATCH: Final = 300
 
 
@@ -100,7 +100,7 @@ def _thin(run: Quotes, limit: int) -> Quotes:
     weights = np.zeros_like(run.weights)
     weights[starts] = mentions
     age = ranks(run.keys)
-    kept = np.flatnonzero(age < QUOTES_A_KEY)
+    kept = np.flatnonzero(age < _QUOTES_A_KEY)
     if len(kept) > limit:
         entities = k.entity_in(k.row_of(run.keys[starts]))
         place = np.empty_like(starts)

@@ -6,11 +6,11 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewstream.agents.store import keys as k
-from reviewstream.agents.store.arrays import last_of_each, spread
-from reviewstream.agents.store.changelog import Changelog
-from reviewstream.agents.store.keys import Ints
-from reviewstream.agents.store.runs import Runs, joined
+from reviewstream.agents.store.columns import keys as k
+from reviewstream.agents.store.columns.arrays import last_of_each, spread
+from reviewstream.agents.store.columns.changelog import Changelog
+from reviewstream.agents.store.columns.keys import Ints
+from reviewstream.agents.store.columns.runs import Runs, joined
 
 _RUNS_IN_FULL_MEMORY: Final = 10
 

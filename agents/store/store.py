@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewstream.agents.store import keys as k
-from reviewstream.agents.store.arrays import distinct
 from reviewstream.agents.store.batch import Batch
-from reviewstream.agents.store.changelog import Changelog
+from reviewstream.agents.store.columns import keys as k
+from reviewstream.agents.store.columns.arrays import distinct
+from reviewstream.agents.store.columns.changelog import Changelog
+from reviewstream.agents.store.columns.keys import Ints
 from reviewstream.agents.store.counts import CountStore
 from reviewstream.agents.store.event import Counted
 from reviewstream.agents.store.excerpts import quote_from
-from reviewstream.agents.store.keys import Ints
 from reviewstream.agents.store.long_tail import LongTail
 from reviewstream.agents.store.names import OTHER, Entities, Subjects
 from reviewstream.agents.store.quotes import Quotes, QuoteStore
@@ -72,7 +72,7 @@ class Store:
         return rows.compress(is_aspect[k.subject_in(rows)] & (k.entity_in(rows) != OTHER))
 
     def rarest_aspects(self, spared: Ints) -> Ints:
-        """None while under the cap; then all but the most mentioned half, the newest on a tie."""
+        """Empty while under the cap; then all but the most mentioned half. New terms win ties."""
         if len(self.subjects.aspects) <= self._max_aspects:
             return np.empty(0, np.int64)
         keys, counts = self.counts.of_entity(None)

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from reviewstream.agents.store.keys import BUCKETS, Ints
+from reviewstream.agents.store.columns.keys import BUCKETS, Ints
 from reviewstream.schemas.answers import Window
 
 BUCKET_SECONDS: Final = 300

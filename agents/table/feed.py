@@ -7,10 +7,10 @@ from typing import Final
 import numpy as np
 from msgspec import json, msgpack
 
-from reviewstream.agents.store import keys as k
-from reviewstream.agents.store.arrays import distinct
-from reviewstream.agents.store.changelog import Changelog
-from reviewstream.agents.store.keys import Ints
+from reviewstream.agents.store.columns import keys as k
+from reviewstream.agents.store.columns.arrays import distinct
+from reviewstream.agents.store.columns.changelog import Changelog
+from reviewstream.agents.store.columns.keys import Ints
 from reviewstream.agents.store.names import OTHER
 from reviewstream.agents.store.store import Store
 from reviewstream.agents.store.windows import bucket_at, window_at

@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import json
 
 from reviewstream.agents.alerts.watch import Watch
-from reviewstream.agents.store import keys as k
-from reviewstream.agents.store.changelog import Changelog
+from reviewstream.agents.store.columns import keys as k
+from reviewstream.agents.store.columns.changelog import Changelog
 from reviewstream.agents.store.event import Counted
 from reviewstream.agents.store.store import Store
 from reviewstream.agents.store.windows import HOUR, bucket_at

@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 import numpy as np
 
-from reviewstream.agents.store import keys as k
+from reviewstream.agents.store.columns import keys as k
 from reviewstream.agents.store.event import Counted
 from reviewstream.agents.store.windows import window_at
 from reviewstream.agents.table.partition import Changes, Partition

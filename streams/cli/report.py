@@ -23,7 +23,7 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 @click.option(
     "--output", type=click.Choice(["text", "json"]), default="text", help="What to print."
 )
-@with_settings("host", "port", "api_token", "model", "records", "files", "table")
+@with_settings("host", "port", "api_token", "model", "records", "files", "max_aspects")
 def command(
     entity: str | None,
     window: Window | None,
@@ -56,7 +56,8 @@ def command(
     if file:
         analyzer = load_analyzer(settings)
         with FileInput(file, settings) as source:
-            batches = source.batches(with_stable_ids(source.file))
+            reviews = with_stable_ids(source.file)
+            batches = source.batches(one for one in reviews if entity in (None, one.entity))
             events = (analyzer.process(batch).classified for batch in batches)
             report = from_events(events, request, settings)
     else:

@@ -13,14 +13,13 @@ from rich.live import Live
 from rich.text import Text
 
 from reviewstream.schemas.answers import Alert
-from reviewstream.schemas.errors import ReviewstreamError
 from reviewstream.schemas.events import Classified, Review
 from reviewstream.schemas.settings import Settings
 from reviewstream.streams.addresses import own_url
 from reviewstream.streams.cli.printing import event_printer
 from reviewstream.streams.connection import client_options
 from reviewstream.streams.demo.samples import STAR_ASPECT, STAR_PRODUCT, Samples
-from reviewstream.streams.report.sources import Report, Request, from_worker
+from reviewstream.streams.report.sources import NoAnswerError, Report, Request, from_worker
 from reviewstream.streams.report.terminal import alert_text, aspect_table, headline
 from reviewstream.streams.tools.sending import all_written
 from reviewstream.streams.tools.watching import topic_reader
@@ -115,7 +114,7 @@ class Story:
 
     async def _wait_for(self, request: Request, ready: Callable[[Report], bool]) -> Report:
         while True:
-            with suppress(ReviewstreamError):
+            with suppress(NoAnswerError):
                 report = await from_worker(own_url(self._settings), request, self._settings)
                 if ready(report):
                     return report

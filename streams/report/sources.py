@@ -8,6 +8,7 @@ from typing import Any, Final, TypeVar
 
 from aiohttp import ClientError, ClientSession, ClientTimeout
 from msgspec import DecodeError, Struct, convert, json
+from msgspec.structs import replace
 
 from reviewstream.agents.answers.answers import Answers
 from reviewstream.agents.answers.questions import Question, Reply
@@ -22,6 +23,11 @@ Answer = TypeVar("Answer")
 
 _FINDINGS: Final = 5
 _RETRY_SECONDS: Final = 10
+_EVERY_DAY: Final = 100_000
+
+
+class NoAnswerError(ReviewstreamError):
+    """The worker is not there, or not ready."""
 
 
 class Request(Struct, frozen=True):
@@ -51,6 +57,7 @@ def from_events(
     async def ask(question: Question[Reply]) -> Sequence[Reply | None]:
         return list(question.put_to(tables).values())
 
+    settings = replace(settings, retention_days=_EVERY_DAY)
     select()  # Wrong dates are refused before the file is read.
     tables = Tables(settings)
     tables.restore(0, {})
@@ -82,8 +89,11 @@ async def from_worker(url: str, request: Request, settings: Settings) -> Report:
                 body = await response.read()
             if response.ok:
                 return json.decode(body, type=kind)
-            if response.status != 503 or time.monotonic() > deadline:
-                raise ReviewstreamError(json.decode(body, type=a.Problem).error)
+            problem = json.decode(body, type=a.Problem).error
+            if response.status != 503:
+                raise ReviewstreamError(problem)
+            if time.monotonic() > deadline:
+                raise NoAnswerError(problem)
             await asyncio.sleep(0.5)
 
     try:
@@ -95,7 +105,7 @@ async def from_worker(url: str, request: Request, settings: Settings) -> Report:
                 (await get("alerts", a.AlertsAnswer, entity=entity, limit=limit)).alerts,
             )
     except (ClientError, TimeoutError, DecodeError):
-        raise ReviewstreamError(
+        raise NoAnswerError(
             f"No reviewstream worker answers at {url}. Start `reviewstream serve`, give its "
             "--port or --url, or report on a file with --file."
         ) from None

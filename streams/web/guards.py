@@ -33,10 +33,10 @@ def access_guard(host: str, token: str | None) -> Middleware:
             scheme, _, given = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
             offered = given.strip().encode(errors="replace")
             if scheme.lower() != "bearer" or not hmac.compare_digest(offered, token.encode()):
-                message = "Send the API token in the header `Authorization: Bearer TOKEN`."
+                message = "Review data needs the api_token, sent as `Authorization: Bearer TOKEN`."
                 return _problem(401, message, {hdrs.WWW_AUTHENTICATE: "Bearer"})
         # The Host header counts too, or any web site could point its own name at this port.
-        elif not (_is_loopback(host) and _is_loopback(request.url.host or "")):
+        elif not (_is_loopback(host) and _names_loopback(request)):
             return _problem(403, "Beyond loopback, review data needs the setting api_token.")
         return await handler(request)
 
@@ -62,6 +62,13 @@ async def add_safety_headers(request: web.Request, response: web.StreamResponse)
     response.headers.update(_SAFETY_HEADERS)
     private = request.path.startswith(_GUARDED)
     response.headers[hdrs.CACHE_CONTROL] = "no-store" if private else "no-cache"
+
+
+def _names_loopback(request: web.Request) -> bool:
+    try:
+        return _is_loopback(request.url.host or "")
+    except ValueError:
+        return False
 
 
 def _is_loopback(host: str) -> bool:

@@ -22,12 +22,21 @@ export function change(value) {
   const size = Math.abs(Math.round(value * 100));
   const arrow = { positive: "▲", negative: "▼", neutral: "±" }[tone(value)];
   const title = "Change in net sentiment since the period before";
-  return h("span", { class: `change ${size < 5 ? "neutral" : tone(value)}`, title }, `${arrow} ${size}`);
+  return h(
+    "span",
+    { class: `change ${size < 5 ? "neutral" : tone(value)}`, title },
+    `${arrow} ${size}`,
+  );
 }
 
 // Days are UTC days, so they are named in UTC; times of day are the reader's own.
 export const day = (time, year) =>
-  new Date(time).toLocaleDateString("en", { month: "short", day: "numeric", year, timeZone: "UTC" });
+  new Date(time).toLocaleDateString("en", {
+    month: "short",
+    day: "numeric",
+    year,
+    timeZone: "UTC",
+  });
 export const clock = (time) => new Date(time).toLocaleTimeString([], { timeStyle: "short" });
 
 export function ago(time) {
@@ -38,13 +47,26 @@ export function ago(time) {
 }
 
 export function period(scope) {
-  const names = { "1h": "Last hour", "24h": "Last 24 hours", "7d": "Last 7 days", "30d": "Last 30 days", all: "All time" };
-  return names[scope.window] ?? `${day(scope.from, "numeric")} to ${day(new Date(scope.to) - 1, "numeric")}`;
+  const names = {
+    "1h": "Last hour",
+    "24h": "Last 24 hours",
+    "7d": "Last 7 days",
+    "30d": "Last 30 days",
+    all: "All time",
+  };
+  return (
+    names[scope.window] ??
+    `${day(scope.from, "numeric")} to ${day(new Date(scope.to) - 1, "numeric")}`
+  );
 }
 
 export function mixBar(counts) {
   const parts = ["negative", "neutral", "positive"].filter((polarity) => counts[polarity]);
-  return h("span", { class: "mix" }, parts.map((one) => h("i", { class: one, style: { flexGrow: counts[one] } })));
+  return h(
+    "span",
+    { class: "mix" },
+    parts.map((one) => h("i", { class: one, style: { flexGrow: counts[one] } })),
+  );
 }
 
 export const spansOf = (aspect, opinion, polarity) => [

@@ -4,8 +4,10 @@ import { currentView, get, keepToken, navigate, request } from "./api.js";
 import { bars, MAX_ROWS, ROWS_AT_A_TIME } from "./bars.js";
 import { chart } from "./chart.js";
 import { $, h, show } from "./dom.js";
+import { entityList } from "./entities.js";
 import { nameOf, period, total } from "./format.js";
-import * as panels from "./panels.js";
+import { alertList, figures, heading, noneInPeriod, noReviews } from "./overview.js";
+import { analysis, memberList, quoteList, summary } from "./sentences.js";
 
 const PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 30000;
@@ -26,7 +28,8 @@ function when(view) {
 
 async function load(view) {
   const { entities, by, sort, aspect, category } = view;
-  const each = (path, query) => Promise.all(entities.map((entity) => get(path, { entity, ...when(view), ...query })));
+  const each = (path, query) =>
+    Promise.all(entities.map((entity) => get(path, { entity, ...when(view), ...query })));
   const rows = Math.min(Number(view.rows) || ROWS_AT_A_TIME, MAX_ROWS);
   const search = $("search").value.trim();
   const wanted = {
@@ -49,22 +52,31 @@ async function load(view) {
 function draw(view, data) {
   const { tables, timelines, ranking, rows, search } = data;
   const { entities, by, sort } = view;
-  const alerting = data.alerts.alerts.filter((one) => one.status === "firing").map((one) => one.entity);
-  const alerts = data.alerts.alerts.filter((one) => entities.includes("") || entities.includes(one.entity));
+  const alerting = data.alerts.alerts
+    .filter((one) => one.status === "firing")
+    .map((one) => one.entity);
+  const alerts = data.alerts.alerts.filter(
+    (one) => entities.includes("") || entities.includes(one.entity),
+  );
   const empty = !tables.some(hasReviews);
   $("board").hidden = empty;
   $("empty").hidden = !empty;
   document.title = `${alerting.length ? `(${alerting.length}) ` : ""}${nameOf(entities[0])} · reviewstream`;
-  show($("entities"), { answer: ranking, chosen: entities, search, alerting }, panels.entityList);
-  show($("models"), Object.keys(tables[0].models), (names) => names.length > 0 && `Classified by ${names.join(", ")}`);
+  show($("entities"), { answer: ranking, chosen: entities, search, alerting }, entityList);
+  show(
+    $("models"),
+    Object.keys(tables[0].models),
+    (names) => names.length > 0 && `Classified by ${names.join(", ")}`,
+  );
   drawDetail(view, data);
-  if (empty) return show($("empty"), data.anyEver && tables[0], data.anyEver ? panels.noneInPeriod : panels.noReviews);
-  show($("heading"), tables, panels.heading);
-  show($("alerts"), { alerts, minute: new Date().getMinutes() }, panels.alertList);
-  show($("figures"), tables, panels.figures);
+  if (empty)
+    return show($("empty"), data.anyEver && tables[0], data.anyEver ? noneInPeriod : noReviews);
+  show($("heading"), tables, heading);
+  show($("alerts"), { alerts, minute: new Date().getMinutes() }, alertList);
+  show($("figures"), tables, figures);
   show($("timeline"), { timelines, width: $("timeline").clientWidth }, chart);
   show($("aspects"), { answers: tables, by, sort, rows }, bars);
-  show($("summary"), { answer: data.summary, compared: entities.length > 1 }, panels.summary);
+  show($("summary"), { answer: data.summary, compared: entities.length > 1 }, summary);
 }
 
 function drawDetail({ aspect, category, entities }, { tables, detail, quotes, members }) {
@@ -72,13 +84,30 @@ function drawDetail({ aspect, category, entities }, { tables, detail, quotes, me
   $("detail-title").textContent = aspect ?? category;
   $("detail-scope").textContent = `${entities.map(nameOf).join(" vs ")} · ${period(tables[0])}`;
   if (!$("detail").open) $("detail").showModal();
-  show($("detail-chart"), { timelines: detail, width: $("detail-chart").clientWidth }, (data) => detail && chart(data));
-  if (aspect) show($("detail-quotes"), { answers: quotes, named: entities.length > 1 || !entities[0] }, panels.quoteList);
-  else show($("detail-quotes"), members.aspects.filter((row) => row.category === category), panels.memberList);
+  show(
+    $("detail-chart"),
+    { timelines: detail, width: $("detail-chart").clientWidth },
+    (data) => detail && chart(data),
+  );
+  if (aspect)
+    show(
+      $("detail-quotes"),
+      { answers: quotes, named: entities.length > 1 || !entities[0] },
+      quoteList,
+    );
+  else
+    show(
+      $("detail-quotes"),
+      members.aspects.filter((row) => row.category === category),
+      memberList,
+    );
 }
 
 function drawControls(view) {
-  for (const [group, value] of [["windows", windowOf(view)], ["groupings", view.by]]) {
+  for (const [group, value] of [
+    ["windows", windowOf(view)],
+    ["groupings", view.by],
+  ]) {
     for (const button of $(group).children) button.ariaPressed = button.value === value;
   }
   $("dates").hidden = windowOf(view) !== "dates";
@@ -116,8 +145,11 @@ async function refresh() {
     usualWindow = "all";
     return refresh();
   }
-  const pause = problem ? 0 : Math.min(PAUSE_PER_WORK * (performance.now() - started), LONGEST_PAUSE_MS);
-  if (problem?.status !== 401) timer = setTimeout(() => document.hidden || refresh(), Math.max(pause, PAUSE_MS));
+  const pause = problem
+    ? 0
+    : Math.min(PAUSE_PER_WORK * (performance.now() - started), LONGEST_PAUSE_MS);
+  if (problem?.status !== 401)
+    timer = setTimeout(() => document.hidden || refresh(), Math.max(pause, PAUSE_MS));
   drawProblem(problem);
   if (data) draw(view, data);
 }
@@ -136,7 +168,7 @@ async function trySentence() {
     (result) => ({ text, result }),
     (error) => ({ error: error.message }),
   );
-  show($("analysis"), outcome, panels.analysis);
+  show($("analysis"), outcome, analysis);
 }
 
 function refreshSoon() {
@@ -151,7 +183,8 @@ const submitted = (action) => (event) => {
 
 $("windows").onclick = ({ target }) => target.value && navigate({ window: target.value });
 $("groupings").onclick = ({ target }) => target.value && navigate({ by: target.value });
-for (const name of ["from", "to", "sort"]) $(name).onchange = () => navigate({ [name]: $(name).value });
+for (const name of ["from", "to", "sort"])
+  $(name).onchange = () => navigate({ [name]: $(name).value });
 $("search").oninput = window.onresize = refreshSoon;
 $("export").onclick = () => exportCsv().catch(drawProblem);
 $("try").onsubmit = submitted(trySentence);

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewstream.agents.store.excerpts import cut_excerpt, quote_from
@@ -28,7 +28,6 @@ def test_a_quote_is_the_sentence_around_its_aspect(text, sentence):
     assert quote(text).text == sentence
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(*[st.text(st.sampled_from("ab .!\n😍") | st.characters(codec="utf-8"), max_size=300)] * 2)
 def test_a_quote_is_part_of_its_review_and_its_span_slices_back(before, after):
     found = quote(f"{before}screen{after}")

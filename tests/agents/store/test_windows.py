@@ -1,12 +1,11 @@
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewstream.agents.store import windows as w
 
-seeded = settings(derandomize=True, deadline=None, database=None)
 moments = st.floats(1e9, 4e9)
 names = st.sampled_from(["1h", "24h", "7d", "30d"])
 ages = st.one_of(*(st.floats(-86_400, oldest) for oldest in (8_000, 200_000, 6e6, 9e8)))
@@ -27,7 +26,6 @@ def test_edges_of_each_window():
     }
 
 
-@seeded
 @given(names, moments)
 def test_a_window_has_its_length_and_now_in_its_last_step(name, now):
     period = w.window_at(name, now)
@@ -37,7 +35,6 @@ def test_a_window_has_its_length_and_now_in_its_last_step(name, now):
     assert period.before().end - period.before().start == period.end - period.start
 
 
-@seeded
 @given(names, moments, st.lists(ages, min_size=1), st.floats(-300, 1e7))
 def test_rolling_up_moves_no_count_across_an_edge_of_a_later_window(name, now, ages, wait):
     buckets = np.array([w.bucket_at(now - age) for age in ages])
@@ -49,7 +46,6 @@ def test_rolling_up_moves_no_count_across_an_edge_of_a_later_window(name, now, a
         assert (rolled[inside] // one.step == buckets[inside] // one.step).all()
 
 
-@seeded
 @given(moments, st.lists(ages, min_size=1), st.floats(0, 1e8), st.integers(60, 20_000))
 def test_rolling_up_in_two_steps_is_the_same_as_in_one(now, ages, wait, days):
     buckets = np.array([w.bucket_at(now - age) for age in ages])
@@ -57,7 +53,6 @@ def test_rolling_up_in_two_steps_is_the_same_as_in_one(now, ages, wait, days):
     assert (twice == w.roll_up(buckets, now + wait, days)).all()
 
 
-@seeded
 @given(moments, ages, st.integers(60, 20_000))
 def test_a_review_keeps_its_day_for_the_retention(now, age, days):
     bucket = w.bucket_at(now - age)

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from reviewstream.agents.answers.selection import BadQuestionError
-from reviewstream.agents.store.changelog import MAX_ROW_BYTES
+from reviewstream.agents.store.columns.changelog import MAX_ROW_BYTES
 from reviewstream.schemas.errors import ReviewstreamError
 from reviewstream.schemas.events import Source
 from tests.support.table import DAY, EVERYTHING, HOUR, NOW, Table, by_name, event

@@ -77,6 +77,7 @@ def test_summary_and_alerts_quote_real_sentences(site):
     names = [[one["aspect"] for one in summary[part]] for part in ("pros", "cons", "changes")]
     assert names == [["screen"], ["battery"], ["battery"]]
     (alert,) = site.get("alerts")["alerts"]
+    assert alert["models"] == list(summary["models"]) == ["test@1"]
     for quote in summary["cons"][0]["quotes"] + alert["examples"]:
         assert quote["text"].strip() == f"The battery is negative in {quote['id']}."
     assert site.get("alerts", entity="watch")["alerts"] == []
@@ -97,6 +98,7 @@ def test_a_timeline_adds_up_to_its_window(site, window, points):
         ("summary?entity=nobody", 404, "entity 'nobody'"),
         ("timeline?entity=nobody", 404, "entity 'nobody'"),
         ("alerts?entity=nobody", 404, "entity 'nobody'"),
+        ("aspects?entity=%ED%A0%80%00", 404, "has been counted"),
         ("aspects?window=2h", 400, "window must be one of"),
         ("aspects?window=null", 400, "window must be one of"),
         ("aspects?limit=1001", 400, "from 1 to 1,000, not '1001'"),
@@ -189,4 +191,5 @@ def test_a_token_guards_review_data_also_between_workers(table, start_site):
 def test_without_a_token_review_data_stays_on_loopback(table, site, start_site):
     assert start_site(table, host="0.0.0.0").request("/api/aspects")[0] == 403
     assert site.request("/api/aspects", headers={"Host": "reviews.example"})[0] == 403
+    assert site.request("/api/aspects", headers={"Host": "localhost:x"})[0] == 403
     assert site.request("/api/aspects", headers={"Host": "localhost:8000"})[0] == 200

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewstream.agents.store.keys import Ints
+from reviewstream.agents.store.columns.keys import Ints
 
 
 def group_starts(ordered: NDArray[Any]) -> Ints:

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import msgpack
 from numpy.typing import NDArray
 
-from reviewstream.agents.store.changelog import Changelog
+from reviewstream.agents.store.columns.changelog import Changelog
 
 Run = TypeVar("Run", bound=tuple[NDArray[Any], ...])
 
