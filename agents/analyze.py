@@ -8,7 +8,7 @@ from itertools import chain
 from time import perf_counter
 
 from reviewstream.agents.batch import Batch, Messages
-from reviewstream.agents.outputs import Outputs, StageEvents, strip_text
+from reviewstream.agents.outputs import Outputs, StageEvents, strip_text, without
 from reviewstream.models import Analyzer
 from reviewstream.schemas.events import Classified, Stage
 from reviewstream.schemas.records import KafkaRecord, RecordReader, Rejected
@@ -85,7 +85,7 @@ class AnalyzeAgent:
         return Analyzed(
             records=records,
             writes=[*writes, self._outputs.dead_letters(rejected)],
-            classified=[one for index, one in enumerate(made.classified) if index not in refused],
+            classified=without(made.classified, refused),
             rejected=rejected,
             tombstones=read.tombstones,
             left_out=Counter({stage: len(found - refused) for stage, found in too_large.items()}),

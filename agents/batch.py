@@ -7,7 +7,8 @@ from aiokafka import TopicPartition
 
 from reviewstream.schemas.records import KafkaRecord
 
-Headers = Sequence[tuple[str, bytes]]
+Header = tuple[str, bytes]
+Headers = list[Header]
 
 
 class Messages(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple, TypeVar
 
 import msgspec
 
-from reviewstream.agents.batch import Headers, Messages
+from reviewstream.agents.batch import Header, Headers, Messages
 from reviewstream.schemas.events import Classified, Features, Preprocessed, Stage
 from reviewstream.schemas.records import KafkaRecord, Rejected
 from reviewstream.schemas.settings import Settings
@@ -25,6 +25,7 @@ _TRACE_HEADERS: Final = (
 _HEADER_OVERHEAD: Final = 10
 _MAX_TRACE_BYTES: Final = 8192
 _MAX_KEY_BYTES: Final = 1024
+_NONE: Final[Headers] = []
 
 _encode: Final = msgspec.json.Encoder().encode
 
@@ -49,7 +50,7 @@ class Outputs:
     def events(self, stages: StageEvents, records: Sequence[KafkaRecord]) -> Encoded:
         """An oversize event is left out. If it is the classified one, so is the whole review."""
         keys = [event.entity.encode() for event in stages["sentiment"]]
-        headers = [record.headers and _trace_headers(record.headers) for record in records]
+        headers = [_trace_headers(one.headers) if one.headers else _NONE for one in records]
         values = {stage: list(map(_encode, events)) for stage, events in stages.items()}
         too_large = {
             stage: self._too_large(stage, keys, column, headers) for stage, column in values.items()
@@ -60,9 +61,9 @@ class Outputs:
             writes.append(
                 Messages(
                     self._settings.topic(stage),
-                    _without(keys, left_out),
-                    _without(column, left_out),
-                    _without(headers, left_out),
+                    without(keys, left_out),
+                    without(column, left_out),
+                    without(headers, left_out),
                 )
             )
         return Encoded(writes, too_large)
@@ -105,9 +106,9 @@ def strip_text(event: Classified) -> None:
             aspect.opinion.term = ""
 
 
-def _trace_headers(headers: Headers) -> Headers:
+def _trace_headers(headers: Sequence[Header]) -> Headers:
     kept = [header for header in headers if header[0].lower().startswith(_TRACE_HEADERS)]
-    return kept if _size(None, None, kept) <= _MAX_TRACE_BYTES else ()
+    return kept if _size(None, None, kept) <= _MAX_TRACE_BYTES else _NONE
 
 
 def _size(key: bytes | None, value: bytes | None, headers: Headers) -> int:
@@ -115,7 +116,7 @@ def _size(key: bytes | None, value: bytes | None, headers: Headers) -> int:
     return len(key or b"") + len(value or b"") + sum(parts)
 
 
-def _without(column: list[T], indexes: set[int]) -> list[T]:
+def without(column: list[T], indexes: set[int]) -> list[T]:
     return (
         [item for index, item in enumerate(column) if index not in indexes] if indexes else column
     )

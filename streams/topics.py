@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, get_args
 
 from aiokafka import errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from reviewstream.schemas.errors import ReviewstreamError
+from reviewstream.schemas.events import Stage
 from reviewstream.schemas.settings import Settings
 from reviewstream.streams.connection import client_options
 
@@ -18,6 +20,8 @@ log = logging.getLogger(__name__)
 
 CHANGELOG: Final = "table-changelog"
 
+_APPEAR_SECONDS: Final = 30
+_DESCRIBE: Final = "if it exists, this client needs the Describe permission on it"
 _LIMIT: Final = "max.message.bytes"
 _DEFAULT_LIMIT: Final = 1_048_588
 # A record batch's header, and the lengths and deltas of one record.
@@ -47,10 +51,12 @@ async def create_raw_topic(settings: Settings) -> None:
 async def prepare_topics(settings: Settings) -> dict[str, Shape]:
     """Create what is missing, and give the shape of every topic that a worker writes."""
     topic, count = settings.topic, settings.output_partitions
+    if own := set(settings.sources) & set(map(topic, (*get_args(Stage), "dead-letter"))):
+        raise ReviewstreamError(f"{min(own)} is an output of this pipeline, so not a source.")
     async with admin_client(settings) as admin:
         await _create(admin, {topic("raw"): (settings.partitions, {})})
         if missing := set(settings.sources) - set(await _partition_counts(admin, settings.sources)):
-            raise ReviewstreamError(f"No such source topic: {', '.join(sorted(missing))}.")
+            raise ReviewstreamError(f"No such source topic: {min(missing)}; {_DESCRIBE}.")
         counts = await _create(
             admin,
             {
@@ -98,7 +104,10 @@ async def _create(
                 raise errors.TopicAuthorizationFailedError(name)
             if code not in (0, errors.TopicAlreadyExistsError.errno):
                 raise ReviewstreamError(f"Kafka will not create the topic {name}: {message}")
-    while len(counts) < len(wanted):  # Brokers learn of a new topic a moment later.
+    deadline = time.monotonic() + _APPEAR_SECONDS
+    while unseen := wanted.keys() - counts.keys():  # Brokers learn of a new topic a moment later.
+        if time.monotonic() > deadline:
+            raise ReviewstreamError(f"Kafka does not show the topic {min(unseen)}; {_DESCRIBE}.")
         await asyncio.sleep(0.02)
         counts = await _partition_counts(admin, wanted)
     return counts

@@ -1,21 +1,25 @@
 """Every use of aiokafka's private parts. Its version is pinned, and each use has a test."""
 
 import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any, Final, NamedTuple
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
 from aiokafka.client import CoordinationType
 from aiokafka.consumer.fetcher import PartitionRecords
+from aiokafka.producer.message_accumulator import BatchBuilder
 from aiokafka.producer.sender import TxnOffsetCommitHandler
 from aiokafka.record.control_record import ABORT_MARKER, ControlRecord
 
+from reviewstream.agents.batch import Headers
 from reviewstream.streams.delivery.protocol import (
     UNSTABLE_OFFSET_COMMIT,
     FencedOffsetCommit,
     StableOffsetFetch,
 )
+
+Row = tuple[bytes | None, bytes | None, Headers]
 
 _RETRY_SECONDS: Final = 0.05
 _NOT_A_MEMBER: Final = {errors.IllegalGenerationError.errno, errors.UnknownMemberIdError.errno}
@@ -94,6 +98,21 @@ class _FencedCommitHandler(TxnOffsetCommitHandler):
         if any(code in _NOT_A_MEMBER for _, found in results for _, code in found):
             raise errors.ProducerFenced("the group has given this worker's partitions away")
         return super().handle_response(SimpleNamespace(errors=results))
+
+
+def record_batches(rows: Iterable[Row], size: int, timestamp: int) -> Iterator[BatchBuilder]:
+    """Transactional batches of up to `size` bytes. It skips a wrapper that costs four appends."""
+    batch = BatchBuilder(size, 0, is_transactional=True)
+    append, count = batch._builder.append, 0
+    for key, value, headers in rows:
+        while append(count, timestamp, key, value, headers) is None:  # An empty one takes anything.
+            batch._relative_offset = count
+            yield batch
+            batch = BatchBuilder(size, 0, is_transactional=True)
+            append, count = batch._builder.append, 0
+        count += 1
+    batch._relative_offset = count
+    yield batch
 
 
 def _contains_abort_marker(_: PartitionRecords, batch: Any) -> bool:

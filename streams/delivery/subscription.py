@@ -178,7 +178,7 @@ class Subscription(ConsumerRebalanceListener):
         cause = root_cause(error)
         if not will_pass(cause):
             raise cause
-        log.warning("Starting over from the last commit: %r", cause)
+        log.warning("Starting over from the last commit: %s", repr(cause))
         self.progress.restarts += 1
         await self._writer.close()
         await asyncio.sleep(_RETRY_SECONDS)

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -14,7 +15,7 @@ from aiokafka.partitioner import murmur2
 from aiokafka.producer.message_accumulator import BatchBuilder
 
 from reviewstream.agents.batch import Messages
-from reviewstream.streams.delivery.internals import FencedProducer, Member
+from reviewstream.streams.delivery.internals import FencedProducer, Member, Row, record_batches
 from reviewstream.streams.topics import Shape
 
 _COMMIT_SECONDS: Final = 30
@@ -34,6 +35,7 @@ class Writer:
         if self._producer is None:
             self._producer = FencedProducer(**self._options)
             await self._producer.start()
+            await self._producer.client.set_topics(self._shapes)  # Not on the first review's time.
         return self._producer
 
     async def close(self) -> None:
@@ -70,26 +72,19 @@ def pack(messages: Messages, shape: Shape) -> list[tuple[int, BatchBuilder]]:
     """Record batches that the topic accepts, each with its partition, in the order to send."""
     # The time of writing, not of the review, or retention would delete a backfill at once.
     now = int(time.time() * 1000)
+    rows = zip(messages.keys, messages.values, messages.headers or repeat([]), strict=False)
+    by_partition: dict[int, list[Row]] = defaultdict(list)
     if messages.partition is None:
-        partitions = [key_hash % shape.partitions for key_hash in map(_hash, messages.keys)]
+        count = shape.partitions
+        for key_hash, row in zip(map(_hash, messages.keys), rows, strict=True):
+            by_partition[key_hash % count].append(row)
     else:
-        partitions = [messages.partition] * len(messages.keys)
-
-    def new_batch(partition: int) -> BatchBuilder:
-        packed.append((partition, BatchBuilder(shape.room, 0, is_transactional=True)))
-        return packed[-1][1]
-
-    packed: list[tuple[int, BatchBuilder]] = []
-    filling = {partition: new_batch(partition) for partition in set(partitions)}
-    rows = zip(
-        partitions, messages.keys, messages.values, messages.headers or repeat(()), strict=False
-    )
-    for partition, key, value, headers in rows:
-        while not filling[partition].append(
-            timestamp=now, key=key, value=value, headers=list(headers)
-        ):
-            filling[partition] = new_batch(partition)
-    return packed
+        by_partition[messages.partition] = list(rows)
+    return [
+        (partition, batch)
+        for partition, own in by_partition.items()
+        for batch in record_batches(own, shape.room, now)
+    ]
 
 
 @lru_cache(maxsize=1 << 17)

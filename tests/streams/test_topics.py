@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from aiokafka.admin import NewPartitions
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from msgspec.structs import replace
 
 from reviewstream.schemas.errors import ReviewstreamError
 from reviewstream.streams.topics import prepare_topics
@@ -38,3 +39,9 @@ def test_a_changelog_wider_than_its_source_is_refused(kafka_settings, client, pr
     client.create(f"{prefix}.table-changelog", partitions=5)
     with pytest.raises(ReviewstreamError, match="fewer partitions"):
         asyncio.run(prepare_topics(kafka_settings))
+
+
+def test_an_output_cannot_be_a_source(kafka_settings, prefix):
+    looped = replace(kafka_settings, source_topics=(f"{prefix}.sentiment",))
+    with pytest.raises(ReviewstreamError, match="is an output"):
+        asyncio.run(prepare_topics(looped))

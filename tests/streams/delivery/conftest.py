@@ -1,4 +1,5 @@
 import asyncio
+import gc
 from contextlib import asynccontextmanager
 
 import pytest
@@ -47,4 +48,5 @@ def rig(kafka, client, prefix):
     rig = Rig(kafka.address, prefix)
     client.create(rig.source.topic)
     client.create(rig.sink, max_message_bytes=10_000)
-    return rig
+    yield rig
+    gc.collect()  # A failed producer's futures complain when collected; keep that with its test.

@@ -51,6 +51,7 @@ def test_packing_keeps_every_message_in_order_and_within_the_limit(sizes):
 
     assert all(batch.size() <= 300 + 128 for _, batch in packed)
     found = unpack(packed)
+    assert sum(batch.record_count() for _, batch in packed) == len(found)
     assert sorted(value for _, _, value in found) == values
     for key in set(keys):
         assert len({partition for partition, same, _ in found if same == key}) == 1
