@@ -8,6 +8,12 @@ class ReviewstreamError(Exception):
     """Names a cause and its remedy. The command line prints it as one line, with no traceback."""
 
 
+def missing_extra(extra: str) -> ReviewstreamError:
+    return ReviewstreamError(
+        f'This needs the {extra} extra. In a checkout of reviewstream, run: pip install ".[{extra}]"'
+    )
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence, with its leading space, that names the nearest known word; empty if none is."""
     nearest = get_close_matches(word, list(known), n=1, cutoff=0.5)

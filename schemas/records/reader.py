@@ -7,6 +7,7 @@ from typing import Annotated, Any, Final, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
+from reviewstream.schemas.errors import missing_extra
 from reviewstream.schemas.events import Review, Source
 from reviewstream.schemas.records.builder import MAX_TEXT_CHARS, ReviewBuilder, whole_text
 from reviewstream.schemas.records.decoding import decode_json, decode_text
@@ -147,8 +148,10 @@ class RecordReader:
 
 def _decoder(settings: Settings) -> Callable[[bytes], Any]:
     if settings.value_format == "avro":
-        from reviewstream.schemas.records.avro import AvroDecoder
-
+        try:
+            from reviewstream.schemas.records.avro import AvroDecoder
+        except ModuleNotFoundError:
+            raise missing_extra("avro") from None
         return AvroDecoder(settings.schema_registry).decode
     return decode_text if settings.value_format == "text" else decode_json
 

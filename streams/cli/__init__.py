@@ -6,7 +6,7 @@ from typing import Final
 
 import click
 
-from reviewstream.schemas.errors import ReviewstreamError
+from reviewstream.schemas.errors import ReviewstreamError, missing_extra
 from reviewstream.streams.safe_text import for_terminal
 
 COMMANDS: Final = (
@@ -25,7 +25,6 @@ COMMANDS: Final = (
 
 _FAILURE: Final = "reviewstream.failure"
 _EXTRAS: Final = {
-    "fastavro": "avro",
     "pyarrow": "parquet",
     **dict.fromkeys(("onnx", "sklearn", "spacy", "torch", "transformers"), "train"),
 }
@@ -51,10 +50,7 @@ class _Commands(click.Group):
             extra = _EXTRAS.get((error.name or "").partition(".")[0])
             if extra is None:
                 raise
-            raise click.ClickException(
-                f"This needs the {extra} extra. In a checkout of reviewstream, "
-                f'run: pip install ".[{extra}]"'
-            ) from error
+            raise click.ClickException(str(missing_extra(extra))) from error
         if _FAILURE in ctx.meta:
             raise click.ClickException(ctx.meta[_FAILURE])
 

@@ -30,7 +30,7 @@ def command(file: Path, settings: Settings) -> None:
     click.echo(f"Sent {sent:,} {'review' if sent == 1 else 'reviews'} to {settings.topic('raw')}.")
     if reviews.repeats:
         click.echo(
-            f"{reviews.repeats:,} had the entity and id of an earlier row, which they replace in the "
-            "totals. If that column is not the review's id, ignore it with --field id=",
+            f"{reviews.repeats:,} had the entity and id of an earlier row, which they replace in "
+            "the totals. If that column is not the review's id, ignore it with --field id=",
             err=True,
         )

@@ -13,7 +13,8 @@ from reviewstream.streams.connection import check_connection, clear_kafka_errors
 def reaching_kafka(settings: Settings) -> Iterator[asyncio.Runner]:
     """An event loop on which a failure to reach or use Kafka is one clear line."""
     # aiokafka logs each retry; what matters reaches us as an error.
-    logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
+    for library in ("aiokafka", "asyncio"):
+        logging.getLogger(library).setLevel(logging.CRITICAL)
     with clear_kafka_errors(settings), asyncio.Runner() as runner:
         runner.run(check_connection(settings))
         yield runner

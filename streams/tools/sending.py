@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Final
 
 import msgspec
 from aiokafka import AIOKafkaProducer
-from aiokafka.errors import MessageSizeTooLargeError
+from aiokafka.errors import KafkaTimeoutError, MessageSizeTooLargeError
 
 from reviewstream.schemas.errors import ReviewstreamError
 from reviewstream.schemas.events import Review
@@ -16,6 +17,7 @@ from reviewstream.streams.connection import client_options
 from reviewstream.streams.tools import reaching_kafka
 from reviewstream.streams.topics import create_raw_topic
 
+_WRITE_SECONDS: Final = 60
 _NO_ENTITY: Final = Settings().default_entity
 
 
@@ -55,12 +57,20 @@ def send_reviews(
         try:
             return sum(loop.run(send(batch)) for batch in batches)
         finally:
-            loop.run(producer.stop())
+            # Every write has been awaited, so only a failed send leaves anything to flush.
+            with suppress(TimeoutError):
+                loop.run(asyncio.wait_for(producer.stop(), 5))
 
 
 async def all_written(sent: Iterable[Awaitable[object]]) -> None:
     """Wait for every write, and raise the first refusal."""
-    for result in await asyncio.gather(*sent, return_exceptions=True):
+    try:
+        # An idempotent producer would retry for ever.
+        async with asyncio.timeout(_WRITE_SECONDS):
+            results = await asyncio.gather(*sent, return_exceptions=True)
+    except TimeoutError:
+        raise KafkaTimeoutError(f"no answer in {_WRITE_SECONDS} seconds") from None
+    for result in results:
         if isinstance(result, MessageSizeTooLargeError):
             raise ReviewstreamError("Kafka refused a record: raise the topic's max.message.bytes.")
         if isinstance(result, BaseException):

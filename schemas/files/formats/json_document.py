@@ -16,6 +16,7 @@ from reviewstream.schemas.records.decoding import FORGIVING, without_surrogates
 from reviewstream.schemas.records.rejection import BadRowError
 
 _CHUNK_CHARS: Final = 256 * 1024
+_WRAPPER_KEYS: Final = ("data", "items", "records", "results", "reviews", "rows")
 _SEPARATORS: Final = re.compile(r"[\s,:]*")
 _ESCAPED_SURROGATE: Final = re.compile(r"\\u[dD][89a-fA-F]")
 
@@ -97,8 +98,9 @@ def _object(scanner: _Scanner, columns: Columns) -> Rows:
         if not scanner.take("["):
             members[key] = scanner.value()
             continue
-        texts = [name for name, value in members.items() if isinstance(value, str)]
-        may_wrap, wraps, items = not columns.recognized(texts), False, []
+        # A review's own list, of replies say, is no wrapper; {"message": "OK", "data": [...]} is.
+        has_text = columns.recognized([name for name in members if isinstance(members[name], str)])
+        may_wrap, wraps, items = key in _WRAPPER_KEYS or not has_text, False, []
         for line, item in _items(scanner):
             if may_wrap and not wraps and isinstance(item, dict) and columns.recognized(list(item)):
                 wraps = is_wrapper = True

@@ -24,7 +24,7 @@ def read_parquet(file: IO[bytes], columns: Columns) -> Rows:
         schema = pyarrow.schema(map(_in_microseconds, table.schema_arrow))
         batches = (batch.cast(schema, safe=False) for batch in table.iter_batches(_BATCH_ROWS))
         yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
-    except (pyarrow.ArrowException, BadRowError) as error:
+    except (pyarrow.ArrowException, BadRowError, ValueError, OverflowError) as error:
         raise ReviewstreamError(str(error)) from None
 
 

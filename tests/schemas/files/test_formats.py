@@ -92,6 +92,7 @@ SAVED = {
     "array.json": json.dumps(OBJECTS),
     "array.jsonl": json.dumps(OBJECTS, indent=2).encode("utf-16"),
     "wrapped.json": json.dumps({"tags": [{"a": 1}], "reviews": OBJECTS, "total": 3}),
+    "response.json": json.dumps({"message": "OK", "data": OBJECTS}, indent=1),
     "indented.json": "".join(json.dumps(one, indent=2) for one in OBJECTS),
     "book.xlsx": workbook(Notes=[["Made today"]], Data=[["Our reviews"], [], NAMES, *TYPED]),
     "book.xlsx.gz": gzip.compress(workbook(Data=[NAMES, *TYPED])),
