@@ -10,7 +10,8 @@ class ReviewstreamError(Exception):
 
 def missing_extra(extra: str) -> ReviewstreamError:
     return ReviewstreamError(
-        f'This needs the {extra} extra. In a checkout of reviewstream, run: pip install ".[{extra}]"'
+        f"This needs the {extra} extra. "
+        f'In a checkout of reviewstream, run: pip install ".[{extra}]"'
     )
 
 
