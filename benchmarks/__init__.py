@@ -1,0 +1,1 @@
+"""Measurements behind the figures in docs/. Each takes a data folder; see docs/performance.md."""
