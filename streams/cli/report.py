@@ -44,7 +44,7 @@ def command(
     from msgspec import json
     from rich.console import Console
 
-    from reviewstream.schemas.files.stable_ids import with_stable_ids
+    from reviewstream.schemas.files.stable_ids import StableIds
     from reviewstream.streams.addresses import own_url
     from reviewstream.streams.cli.reading import FileInput
     from reviewstream.streams.report.sources import Request, from_events, from_worker
@@ -56,7 +56,7 @@ def command(
     if file:
         analyzer = load_analyzer(settings)
         with FileInput(file, settings) as source:
-            reviews = with_stable_ids(source.file)
+            reviews = StableIds(source.file)
             batches = source.batches(one for one in reviews if entity in (None, one.entity))
             events = (analyzer.process(batch).classified for batch in batches)
             report = from_events(events, request, settings)

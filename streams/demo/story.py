@@ -16,11 +16,10 @@ from reviewstream.schemas.answers import Alert
 from reviewstream.schemas.events import Classified, Review
 from reviewstream.schemas.settings import Settings
 from reviewstream.streams.addresses import own_url
-from reviewstream.streams.cli.printing import event_printer
 from reviewstream.streams.connection import client_options
 from reviewstream.streams.demo.samples import STAR_ASPECT, STAR_PRODUCT, Samples
 from reviewstream.streams.report.sources import NoAnswerError, Report, Request, from_worker
-from reviewstream.streams.report.terminal import alert_text, aspect_table, headline
+from reviewstream.streams.report.terminal import alert_text, aspect_table, headline, review_text
 from reviewstream.streams.tools.sending import all_written
 from reviewstream.streams.tools.watching import topic_reader
 
@@ -78,7 +77,7 @@ class Story:
             await asyncio.sleep(0.5)
 
     async def _show_reviews(self) -> None:
-        show, next_at = event_printer("text"), 0.0
+        next_at = 0.0
         async with topic_reader(self._settings) as reader:
             await reader.open("sentiment", last=0)
             async for records in reader.batches(follow=True):
@@ -87,7 +86,7 @@ class Story:
                     events = [event for event in events if event.entity == STAR_PRODUCT]
                 if events and time.monotonic() >= next_at:
                     next_at = time.monotonic() + 1
-                    show(events[:1])
+                    self._console.print(review_text(events[0]))
 
     async def _show_table(self) -> None:
         """On a terminal the table stays at the bottom; elsewhere it is printed now and then."""
@@ -130,4 +129,4 @@ class Story:
         )
 
     def _say(self, words: str) -> None:
-        self._console.print(Text(f"\n{words}\n", "bold cyan"))
+        self._console.print(Text(f"\n{words}", "bold cyan"))

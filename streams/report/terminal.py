@@ -10,6 +10,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from reviewstream.schemas import answers as a
+from reviewstream.schemas.analysis import Aspect, Polarity, Span
+from reviewstream.schemas.events import Classified
 from reviewstream.streams.report.sources import Report
 from reviewstream.streams.safe_text import for_terminal
 
@@ -101,6 +103,18 @@ def alert_text(alert: a.Alert) -> RenderableType:
     return Group(summary, *map(_quote, alert.examples[:_QUOTES]))
 
 
+def review_text(event: Classified) -> RenderableType:
+    text = Text(for_terminal(event.text))
+    for aspect in event.aspects:
+        _mark(text, aspect, aspect.opinion, aspect.polarity)
+    label = event.sentiment.label if event.sentiment else event.status
+    line = Table.grid(Column(width=9), Column(width=17, no_wrap=True), Column())
+    line.add_row(
+        Text(label, _COLOURS.get(label, "")), Text(for_terminal(event.entity), "dim"), text
+    )
+    return line
+
+
 def _section(title: str, findings: Sequence[a.Finding], named: bool) -> Iterator[RenderableType]:
     yield Text(title, "bold underline")
     for one in findings:
@@ -112,11 +126,15 @@ def _section(title: str, findings: Sequence[a.Finding], named: bool) -> Iterator
 
 def _quote(quote: a.Quote, named: bool = False) -> RenderableType:
     text = Text(for_terminal(quote.text))
-    text.stylize("bold", quote.aspect.start, quote.aspect.end)
-    if quote.opinion:
-        text.stylize(_COLOURS[quote.polarity], quote.opinion.start, quote.opinion.end)
+    _mark(text, quote.aspect, quote.opinion, quote.polarity)
     source = f" {for_terminal(quote.entity)}" if named else ""
     return Padding(Text.assemble("“", text, "”", (source, "dim")), (0, 0, 0, 2), expand=False)
+
+
+def _mark(text: Text, aspect: Aspect | Span, opinion: Span | None, polarity: Polarity) -> None:
+    text.stylize("bold", aspect.start, aspect.end)
+    if opinion:
+        text.stylize(_COLOURS[polarity], opinion.start, opinion.end)
 
 
 def _when(scope: a.Scope) -> str:
