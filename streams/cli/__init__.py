@@ -20,13 +20,16 @@ COMMANDS: Final = (
     "report",
     "train",
     "evaluate",
+    "lexicon",
     "settings",
 )
 
 _FAILURE: Final = "reviewstream.failure"
 _EXTRAS: Final = {
     "pyarrow": "parquet",
-    **dict.fromkeys(("onnx", "sklearn", "spacy", "torch", "transformers"), "train"),
+    **dict.fromkeys(
+        ("gensim", "onnx", "sklearn", "spacy", "torch", "transformers", "wordfreq"), "train"
+    ),
 }
 
 
