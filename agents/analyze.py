@@ -50,14 +50,17 @@ class AnalyzeAgent:
 
     async def __call__(self, batches: AsyncIterable[Batch]) -> None:
         async for batch in batches:
-            records = list(chain.from_iterable(batch.records.values()))
-            if not records:
-                await batch.commit([])
-                continue
-            # In a thread, so that heartbeats, the table and HTTP go on meanwhile.
-            analyzed = await asyncio.to_thread(self.analyze, records)
-            if await batch.commit(analyzed.writes):
-                self._report(analyzed)
+            await self._handle(batch)
+
+    async def _handle(self, batch: Batch) -> None:
+        records = list(chain.from_iterable(batch.records.values()))
+        if not records:
+            await batch.commit([])  # Positions move past aborted records too.
+            return
+        # In a thread, so that heartbeats, the table and HTTP go on meanwhile.
+        analyzed = await asyncio.to_thread(self.analyze, records)
+        if await batch.commit(analyzed.writes):
+            self._report(analyzed)
 
     def analyze(self, records: Sequence[KafkaRecord]) -> Analyzed:
         started = perf_counter()

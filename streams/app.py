@@ -9,7 +9,6 @@ from typing import Any, Final, Self, cast
 
 import faust
 import faust.app
-from aiokafka import AIOKafkaConsumer
 from faust.assignor.partition_assignor import PartitionAssignor
 
 from reviewstream.agents.aggregate import AggregateAgent
@@ -21,6 +20,7 @@ from reviewstream.schemas.settings import Settings
 from reviewstream.streams.addresses import advertised_url
 from reviewstream.streams.connection import client_options
 from reviewstream.streams.delivery.changelog import read_changelog
+from reviewstream.streams.delivery.internals import LeanConsumer
 from reviewstream.streams.delivery.subscription import NoState, State, Subscription
 from reviewstream.streams.delivery.writer import Writer
 from reviewstream.streams.metrics import Metrics
@@ -41,8 +41,8 @@ def _fetches(most_bytes: int, wait_ms: int, most_records: int) -> dict[str, int]
 
 
 # Results are waited for, so analysis takes what there is. Totals gain from writing rows seldom.
-_ANALYZE_FETCHES: Final = _fetches(1 << 20, wait_ms=60, most_records=8_000)
-_AGGREGATE_FETCHES: Final = _fetches(12 << 20, wait_ms=700, most_records=40_000)
+_ANALYZE_FETCHES: Final = _fetches(512 << 10, wait_ms=60, most_records=4_000)
+_AGGREGATE_FETCHES: Final = _fetches(6 << 20, wait_ms=700, most_records=20_000)
 
 
 class BatchTopic(faust.Topic):
@@ -151,7 +151,7 @@ class Pipeline(faust.App):
         session_ms = settings.session_seconds * 1000
         subscription = self.subscriptions[name] = Subscription(
             topics,
-            AIOKafkaConsumer(
+            LeanConsumer(
                 **self._client,
                 **consumer,
                 isolation_level="read_committed",

@@ -7,10 +7,11 @@ from typing import Any, Final, NamedTuple
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
 from aiokafka.client import CoordinationType
-from aiokafka.consumer.fetcher import PartitionRecords
+from aiokafka.consumer.fetcher import FetchResult, PartitionRecords
 from aiokafka.producer.message_accumulator import BatchBuilder
 from aiokafka.producer.sender import TxnOffsetCommitHandler
 from aiokafka.record.control_record import ABORT_MARKER, ControlRecord
+from msgspec import Struct
 
 from reviewstream.agents.batch import Headers
 from reviewstream.streams.delivery.protocol import (
@@ -113,6 +114,35 @@ def record_batches(rows: Iterable[Row], size: int, timestamp: int) -> Iterator[B
         count += 1
     batch._relative_offset = count
     yield batch
+
+
+class LeanConsumer(AIOKafkaConsumer):
+    """Gives records with only the fields that are read, which take half the time to make."""
+
+    async def start(self) -> None:
+        await super().start()
+        self._fetcher._records = _LeanFetches()
+
+
+class _LeanFetches(dict[TopicPartition, Any]):
+    def __setitem__(self, partition: TopicPartition, fetched: Any) -> None:
+        if isinstance(fetched, FetchResult):
+            fetched._partition_records._consumer_record = _lean_record
+        super().__setitem__(partition, fetched)
+
+
+class _Record(Struct, gc=False):
+    topic: str
+    partition: int
+    offset: int
+    timestamp: int
+    key: bytes | None
+    value: bytes | None
+    headers: Headers
+
+
+def _lean_record(place: TopicPartition, raw: Any) -> _Record:
+    return _Record(place[0], place[1], raw.offset, raw.timestamp, raw.key, raw.value, raw.headers)
 
 
 def _contains_abort_marker(_: PartitionRecords, batch: Any) -> bool:

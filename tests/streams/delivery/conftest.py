@@ -3,9 +3,9 @@ import gc
 from contextlib import asynccontextmanager
 
 import pytest
-from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka import TopicPartition
 
-from reviewstream.streams.delivery.internals import current_member
+from reviewstream.streams.delivery.internals import LeanConsumer, current_member
 from reviewstream.streams.delivery.writer import Writer
 from reviewstream.streams.topics import Shape
 
@@ -20,7 +20,7 @@ class Rig:
         self.sink = f"{prefix}.out"
 
     def consumer(self):
-        return AIOKafkaConsumer(
+        return LeanConsumer(
             **self.options,
             group_id=self.group,
             enable_auto_commit=False,

@@ -7,6 +7,7 @@ import pytest
 from aiokafka import AIOKafkaProducer, TopicPartition
 from aiokafka.consumer.fetcher import PartitionRecords
 from aiokafka.errors import ProducerFenced
+from msgspec.structs import asdict
 
 from reviewstream.agents.batch import Messages
 from reviewstream.streams.delivery.changelog import read_changelog
@@ -63,6 +64,19 @@ def test_offsets_are_not_given_while_a_transaction_holds_them(rig):
             await writer.close()
 
     asyncio.run(run())
+
+
+def test_lean_records_say_what_aiokafkas_do(rig, client):
+    client.send(rig.source.topic, [b"value", None], key=b"key", headers=[("name", b"data")])
+
+    async def run():
+        async with rig.member() as (consumer, _):
+            return [await consumer.getone(), await consumer.getone()]
+
+    for lean, usual in zip(asyncio.run(run()), client.read(rig.source.topic), strict=True):
+        assert type(lean) is not type(usual)
+        fields = asdict(lean) | {"headers": tuple(lean.headers)}
+        assert fields.items() <= vars(usual).items()
 
 
 def test_a_changelog_is_read_past_markers_that_compaction_emptied(rig, client, monkeypatch):
