@@ -15,6 +15,9 @@ _PASSING: Final = (
     errors.OutOfOrderSequenceNumber,
     errors.BrokerNotAvailableError,
     errors.KafkaTimeoutError,
+    # Every code newer than aiokafka, such as those of a change of leader. If it does not pass,
+    # the worker makes no progress and fails its health check.
+    errors.UnknownError,
     TimeoutError,
 )
 

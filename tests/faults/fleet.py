@@ -36,15 +36,15 @@ class Fleet:
     def wipe(self, worker):
         shutil.rmtree(self._folder / str(worker.port))
 
-    def revive(self):
+    def _revive(self):
         for worker in [one for one in self.workers if one.process.poll() is not None]:
             self.crashes.append(worker.output.splitlines()[-1])
             self.workers.remove(worker)
             self.add(worker.port)
 
-    def ready(self):
-        self.revive()
-        return all(worker.request("/readyz")[0] == 200 for worker in self.workers)
+    def ready_workers(self):
+        self._revive()
+        return [worker for worker in self.workers if worker.request("/readyz")[0] == 200]
 
     def total(self, metric):
         return sum(worker.metric(metric) for worker in self.workers)

@@ -28,10 +28,11 @@ class Run:
         self.injuries = Counter()
 
     def any_worker(self):
-        return self.random.choice(self.fleet.workers)
+        """One that is at work, so that the fault has something to harm."""
+        return self.random.choice(wait_for(self.fleet.ready_workers, PATIENCE_SECONDS))
 
     def inflict(self, injury):
-        """Wait for the pipeline to be at work again first, so that each fault has work to harm."""
+        """As soon as reviews flow again, though some workers may still be recovering."""
         wait_for(self._working, PATIENCE_SECONDS)
         time.sleep(self.random.random())
         injury(self)
@@ -39,7 +40,6 @@ class Run:
 
     def audit(self):
         """The inputs and the problems of each pipeline, by its prefix."""
-        wait_for(self._working, PATIENCE_SECONDS)
         self.feed.finish()
         results = {}
         for fleet in (self.fleet, self.neighbour):
@@ -48,16 +48,18 @@ class Run:
         return results
 
     def _working(self):
-        if not (self.fleet.ready() and self.neighbour.ready()):
-            return False
-        before = self.fleet.total("reviewstream_table_events_total")
-        time.sleep(0.5)
-        return self.fleet.total("reviewstream_table_events_total") > before
+        self.neighbour.ready_workers()
+        for worker in self.fleet.ready_workers():
+            before = worker.metric("reviewstream_commits_total")
+            time.sleep(0.3)
+            if worker.metric("reviewstream_commits_total") > before:
+                return True
+        return False
 
     def _caught_up(self, fleet):
         with suppress(KafkaError):
             return (
-                fleet.ready()
+                fleet.ready_workers() == fleet.workers
                 and self.client.lag(fleet.prefix, fleet.sources) == 0
                 and self.client.lag(f"{fleet.prefix}.table", [f"{fleet.prefix}.sentiment"]) == 0
             )

@@ -35,7 +35,7 @@ class Worker:
     def request(self, path):
         """The status and the body; status 0 while nothing listens."""
         try:
-            with urlopen(self.url + path, timeout=30) as response:
+            with urlopen(self.url + path, timeout=20) as response:
                 return response.status, response.read().decode()
         except HTTPError as error:
             with error:
