@@ -1,4 +1,7 @@
-PYTHON ?= python3
+# The first that will do. aiokafka 0.14, which Faust needs, has no wheels for Python 3.15.
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null \
+	&& echo $$name && break; done)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
@@ -43,7 +46,7 @@ dist: .venv/.dev ## Build the wheel into dist/
 	$(BIN)/uv build --wheel
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(if $(PYTHON),,$(error Needs Python 3.11 to 3.14. Name yours, as in: make PYTHON=/opt/bin/python3))
 	$(PYTHON) -m venv .venv
 
 .venv/.base: pyproject.toml requirements/base.txt | $(BIN)/python

@@ -41,9 +41,9 @@ def install(folder, python, *what):
 
 
 def newest_python():
-    """Of the releases on this machine."""
+    """Of the supported releases on this machine."""
     found = json.loads(run(*UV, "python", "list", "--only-installed", "--output-format", "json"))
-    releases = [one for one in found if re.fullmatch(r"[\d.]+", one["version"])]
+    releases = [one for one in found if re.fullmatch(r"3\.1[1-4]\.\d+", one["version"])]
     return max(releases, key=lambda one: one["version_parts"]["minor"])["path"]
 
 
