@@ -1,0 +1,1 @@
+"""Models' scores for people: in the terminal, and as a page."""
