@@ -1,13 +1,13 @@
 """Each row's latest live mentions, in order: a change within one bucket shows only here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reviewstream.agents.store.columns import keys as k
-from reviewstream.agents.store.columns.arrays import ranks, spread
+from reviewstream.agents.store.columns.arrays import group_starts, ranks, spread
 from reviewstream.agents.store.columns.changelog import Changelog
 from reviewstream.agents.store.columns.keys import Ints
 from reviewstream.agents.store.columns.runs import Runs, joined
@@ -15,6 +15,7 @@ from reviewstream.agents.store.names import OTHER
 
 LENGTH: Final = 200
 MAX_AGE_SECONDS: Final = 7 * 86_400
+_LARGE_MERGE: Final = 20_000
 
 
 class Mentions(NamedTuple):
@@ -32,12 +33,15 @@ _NONE: Final = Mentions(np.empty(0, np.int64), np.empty(0), np.empty(0, bool))
 
 
 class Trail:
-    def __init__(self, changelog: Changelog) -> None:
+    """`matters` says which rows are worth keeping. It is asked only in large merges."""
+
+    def __init__(self, changelog: Changelog, matters: Callable[[Ints], NDArray[np.bool_]]) -> None:
+        self._matters = matters
         self._runs = Runs("trail", Mentions, changelog)
 
     def add(self, arrived: Mentions, now: float) -> None:
         run = _latest([arrived.at(np.arange(len(arrived.rows))[::-1])], now)
-        self._runs.add(run, now, lambda runs: _latest(runs, now))
+        self._runs.add(run, now, lambda runs: self._merge(runs, now))
 
     def expire(self, now: float) -> None:
         if any(run.times.min() < now - MAX_AGE_SECONDS for run in self._runs):
@@ -65,6 +69,13 @@ class Trail:
         negatives = np.zeros((len(rows), LENGTH + 1), np.int64)
         negatives[found.rows, ranks(found.rows) + 1] = found.negative
         return np.bincount(found.rows, minlength=len(rows)), negatives.cumsum(axis=1)
+
+    def _merge(self, runs: Sequence[Mentions], now: float) -> Mentions:
+        run = _latest(runs, now)
+        if len(run.rows) < _LARGE_MERGE:
+            return run
+        starts = group_starts(run.rows)
+        return run.at(self._matters(run.rows[starts]).repeat(np.diff(starts, append=len(run.rows))))
 
 
 def _latest(runs: Sequence[Mentions], now: float) -> Mentions:

@@ -9,7 +9,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 from xxhash import xxh3_64_hexdigest
 
-from reviewstream.agents.alerts.evidence import STRETCHES, Sample, recovered, rise
+from reviewstream.agents.alerts.evidence import MIN_BASELINE, STRETCHES, Sample, recovered, rise
 from reviewstream.agents.alerts.trail import Mentions, Trail
 from reviewstream.agents.store.columns import keys as k
 from reviewstream.agents.store.columns.arrays import distinct
@@ -39,7 +39,7 @@ class Watch:
         self._store = store
         self._changelog = changelog
         self._max_age_seconds = max_age_seconds
-        self._trail = Trail(changelog)
+        self._trail = Trail(changelog, self._past_baseline)
         saved = changelog.take("incidents").items()
         self._incidents = {slot: msgpack.decode(value, type=_Incident) for slot, value in saved}
         self._index()
@@ -127,6 +127,10 @@ class Watch:
                 closed.append(self._save(row, alert, _share(total, (0,))))
         return closed
 
+    def _past_baseline(self, rows: Ints) -> np.typing.NDArray[np.bool_]:
+        """Until a row has a baseline, its mentions can only ever be part of one."""
+        return np.greater(self._samples(rows, [ALL_TIME])[0].mentions[:, 0], MIN_BASELINE)
+
     def _stretches(self, rows: Ints, now: float) -> tuple[Ints, Sample]:
         """A line for each row: how many recent mentions it has, and a sample for each stretch."""
         available, negatives = self._trail.recent(rows, now)
@@ -140,7 +144,7 @@ class Watch:
     def _alert(self, row: int, recent: Share, baseline: Share, now: float) -> Alert:
         store, subjects = self._store, self._store.subjects
         entity, aspect = store.entities.names[k.entity_in(row)], subjects.names[k.subject_in(row)]
-        quotes = store.sentences(store.quotes.find(lambda rows: rows == row))
+        quotes = store.sentences(store.quotes.find(lambda keys: k.row_of(keys) == row))
         (counts,) = store.counts.by_subject(k.entity_in(row), [_baseline(now)], len(subjects))
         return Alert(
             schema=SCHEMA_VERSION,

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any, Final, Literal, Protocol, TypeVar
 
 import numpy as np
@@ -32,6 +33,7 @@ Order = Literal["mentions", "negative", "positive"]
 Row = TypeVar("Row")
 
 _QUOTES_A_FINDING: Final = 3
+_SPARE: Final = 3  # Some of the newest quotes may be the same sentence.
 
 
 class UnknownEntityError(ReviewstreamError):
@@ -77,35 +79,30 @@ class Answers:
 
     async def summary(self, of: Selection, limit: int) -> a.SummaryAnswer:
         totals = await self._totals(of, "aspect")
-        pros, cons, changes = (
-            [totals.aspect(place) for place in places]
-            for places in (
-                *highlights.pros_and_cons(totals, limit),
-                highlights.changes(totals, limit),
-            )
+        pros, cons = highlights.pros_and_cons(totals, limit)
+        changes = [totals.aspect(place) for place in highlights.changes(totals, limit)]
+        chosen: list[tuple[a.AspectRow, Polarity]] = []
+        chosen += [(totals.aspect(place), "positive") for place in pros]
+        chosen += [(totals.aspect(place), "negative") for place in cons]
+        chosen += [(row, "positive" if (row.change or 0) > 0 else "negative") for row in changes]
+        wanted = [(row.aspect, polarity) for row, polarity in chosen]
+        quotes = await self._quotes(of, wanted, _QUOTES_A_FINDING)
+        findings = (
+            a.Finding(**asdict(row), quotes=own)
+            for (row, _), own in zip(chosen, quotes, strict=True)
         )
-        quotes = await self._quotes(
-            of, [row.aspect for row in pros + cons + changes], 2 * _QUOTES_A_FINDING
-        )
-
-        def finding(row: a.AspectRow, praised: bool) -> a.Finding:
-            polarity = "positive" if praised else "negative"
-            fitting = (quote for quote in quotes[row.aspect] if quote.polarity == polarity)
-            return a.Finding(**asdict(row), quotes=newest_distinct(fitting, _QUOTES_A_FINDING))
-
         return a.SummaryAnswer(
             **_overview(of, totals),
-            pros=[finding(row, praised=True) for row in pros],
-            cons=[finding(row, praised=False) for row in cons],
-            changes=[finding(row, praised=(row.change or 0) > 0) for row in changes],
+            pros=list(islice(findings, len(pros))),
+            cons=list(islice(findings, len(cons))),
+            changes=list(findings),
         )
 
     async def quotes(
         self, of: Selection, aspect: str, polarity: Polarity | None, limit: int
     ) -> a.QuotesAnswer:
-        found = (await self._quotes(of, [aspect], 2 * limit))[aspect]
-        wanted = POLARITIES if polarity is None else (polarity,)
-        quotes = newest_distinct((one for one in found if one.polarity in wanted), limit)
+        wanted = [(aspect, one) for one in POLARITIES if polarity in (None, one)]
+        quotes = newest_distinct(chain(*await self._quotes(of, wanted, limit)), limit)
         return a.QuotesAnswer(**await self._scope(of), aspect=aspect, quotes=quotes)
 
     async def timeline(
@@ -142,10 +139,11 @@ class Answers:
         return Totals(await self._replies(AskTally(of.entity, kind, of.periods)), of.periods)
 
     async def _quotes(
-        self, of: Selection, aspects: list[str], limit: int
-    ) -> dict[str, list[a.Quote]]:
-        parts = await self._replies(AskSentences(of.entity, aspects, of.period, limit))
-        return {name: [quote for part in parts for quote in part.quotes[name]] for name in aspects}
+        self, of: Selection, wanted: list[tuple[str, Polarity]], limit: int
+    ) -> list[list[a.Quote]]:
+        parts = await self._replies(AskSentences(of.entity, wanted, of.period, limit + _SPARE))
+        found = zip(*(part.quotes for part in parts), strict=True)
+        return [newest_distinct(chain(*lists), limit) for lists in found]
 
     async def _replies(self, question: Question[Reply]) -> list[Reply]:
         replies = [reply for reply in await self._ask(question) if reply is not None]

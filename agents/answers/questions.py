@@ -12,6 +12,7 @@ from reviewstream.agents.store.long_tail import may_hold, slots_of
 from reviewstream.agents.store.names import OTHER
 from reviewstream.agents.store.windows import Period
 from reviewstream.agents.table import Partition, Tables
+from reviewstream.schemas.analysis import POLARITIES, Polarity
 from reviewstream.schemas.answers import Alert, Quote
 
 Reply = TypeVar("Reply")
@@ -51,7 +52,7 @@ class Series(Struct, tag=True):
 
 
 class Sentences(Struct, tag=True):
-    quotes: dict[str, list[Quote]]
+    quotes: list[list[Quote]]
 
 
 class Incidents(Struct, tag=True):
@@ -149,27 +150,25 @@ class AskSeries(Question[Series]):
 
 
 class AskSentences(Question[Sentences]):
-    """For each aspect and polarity, the newest `limit` quotes in the period."""
+    """For each aspect with a polarity, the newest `limit` quotes in the period."""
 
-    aspects: list[str]
+    wanted: list[tuple[str, Polarity]]
     period: Period
     limit: int
 
     def _reply(self, partition: Partition, entity: int | None) -> Sentences:
         store = partition.store
-        numbers = {name: store.subjects.aspects.get(name, OTHER) for name in self.aspects}
-        wanted = np.zeros(len(store.subjects), bool)
-        wanted[list(numbers.values())] = True
-        quotes = store.quotes.find(
-            lambda rows: (
-                wanted[k.subject_in(rows)] & (entity is None or k.entity_in(rows) == entity)
-            )
-        )
-        quotes = quotes.newest(self.period, self.limit)
-        subjects = k.subject_in(k.row_of(quotes.keys))
-        return Sentences(
-            {name: store.sentences(quotes.at(subjects == n)) for name, n in numbers.items()}
-        )
+        marks = [
+            store.subjects.aspects.get(aspect, OTHER) * k.SLOTS + POLARITIES.index(polarity)
+            for aspect, polarity in self.wanted
+        ]
+
+        def chosen(keys: Ints) -> np.typing.NDArray[np.bool_]:
+            fits = np.isin(k.mark_of(keys), marks)
+            return fits if entity is None else fits & (k.entity_in(k.row_of(keys)) == entity)
+
+        quotes = store.quotes.find(chosen).newest(self.period, self.limit)
+        return Sentences([store.sentences(quotes.at(k.mark_of(quotes.keys) == n)) for n in marks])
 
 
 class AskIncidents(Question[Incidents]):

@@ -17,7 +17,7 @@ class Cells(NamedTuple):
     """A key may occur in several runs, and its count is the sum. A replaced review adds -1."""
 
     keys: Ints
-    counts: Ints
+    counts: np.typing.NDArray[np.signedinteger]
 
     def at(self, chosen: np.typing.NDArray[np.bool_]) -> "Cells":
         return Cells(self.keys[chosen], self.counts[chosen])
@@ -31,7 +31,7 @@ class Cells(NamedTuple):
         return sums.reshape(len(periods), size, k.SLOTS)
 
 
-_NONE = Cells(np.empty(0, np.int64), np.empty(0, np.int64))
+_NONE = Cells(np.empty(0, np.int64), np.empty(0, np.int8))
 
 
 class CountStore:
@@ -89,5 +89,7 @@ class CountStore:
         order = np.argsort(keys)
         keys = keys[order]
         starts = group_starts(keys)
-        sums = np.add.reduceat(counts[order], starts)
+        sums = np.add.reduceat(counts[order], starts, dtype=np.int64)
+        # Most counts are tiny, so each run takes the narrowest type that holds its own.
+        sums = sums.astype(np.min_scalar_type(-np.abs(sums).max(initial=0) - 1))
         return Cells(keys[starts], sums).at(sums != 0)

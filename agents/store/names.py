@@ -1,5 +1,6 @@
 """Numbers for entities and subjects, so that the other stores hold only integers."""
 
+import sys
 from array import array
 from collections.abc import Callable, MutableSequence, Sequence
 from typing import Any, Final, Literal, get_args
@@ -111,7 +112,7 @@ class Subjects(_Paged):
         numbers, groups = self.aspects.of(names), self.groups
         for number, category in zip(numbers.tolist(), categories, strict=True):
             if groups[number] != category:
-                groups[number] = category
+                groups[number] = category and sys.intern(category)
                 self._changed.add(number // _PAGE)
         return numbers
 

@@ -35,7 +35,7 @@ class Quotes(NamedTuple):
     def newest(self, period: Period, limit: int) -> "Quotes":
         """For each subject and polarity, across entities, the newest `limit` in the period."""
         run = self.at(period.holds(self.seconds // BUCKET_SECONDS))
-        groups = k.subject_in(k.row_of(run.keys)) * k.SLOTS + k.polarity_of(run.keys)
+        groups = k.mark_of(run.keys)
         order = np.lexsort((run.hashes, -run.seconds, groups))
         return run.at(order[ranks(groups[order]) < limit])
 
@@ -76,13 +76,11 @@ class QuoteStore:
             self._runs.add(run._replace(excerpts=excerpts, retracted=retracted), now, self._merge)
 
     def find(self, wanted: Callable[[Ints], NDArray[np.bool_]]) -> Quotes:
-        """The quotes of the rows that `wanted` picks out."""
-        return _thin(
-            _standing([run.at(wanted(k.row_of(run.keys))) for run in self._runs]), len(self)
-        )
+        """The quotes of the keys that `wanted` picks out."""
+        return _thin(_standing([run.at(wanted(run.keys)) for run in self._runs]), len(self))
 
     def renumber(self, subjects: Ints, now: float) -> None:
-        run = self.find(lambda rows: subjects[k.subject_in(rows)] != OTHER)
+        run = self.find(lambda keys: subjects[k.subject_in(k.row_of(keys))] != OTHER)
         keys = k.key(k.renumber(k.row_of(run.keys), subjects), 0, k.polarity_of(run.keys))
         self._runs.replace_all(run._replace(keys=keys, retracted=_EMPTY), now)
 

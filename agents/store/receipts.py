@@ -21,7 +21,7 @@ class Receipts(NamedTuple):
     hashes: Ints
     buckets: NDArray[np.int32]
     ends: NDArray[np.int32]
-    marks: NDArray[np.int32]  # subject * SLOTS + polarity
+    marks: NDArray[np.int32]
 
     def marks_at(self, positions: Ints) -> tuple[Ints, Ints]:
         """These reviews' marks, and for each mark its review's place in `positions`."""
@@ -44,8 +44,7 @@ class ReceiptStore:
 
     def add(self, hashes: Ints, buckets: Ints, reviews: Ints, keys: Ints, now: float) -> None:
         """Remember each of `keys` under its review. `hashes` and `reviews` are both sorted."""
-        marks = k.subject_in(k.row_of(keys)) * k.SLOTS + k.polarity_of(keys)
-        run = _receipts(hashes, buckets, reviews, marks)
+        run = _receipts(hashes, buckets, reviews, k.mark_of(keys))
         self._runs.add(run, now, _merge, sealed_at=self._remembered / _RUNS_IN_FULL_MEMORY)
 
     def find(self, hashes: Ints, entities: Ints) -> tuple[Ints, Ints]:

@@ -158,7 +158,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ] = 50_000
     max_quotes: Annotated[
         int, _in("table", "Quoted sentences in one partition of the table.", ge=0)
-    ] = 20_000
+    ] = 12_000
     remembered_ids: Annotated[
         int, _in("table", "How many recent reviews a second copy can replace.", ge=1)
     ] = 1_000_000

@@ -51,6 +51,11 @@ def polarity_of(keys: Ints) -> Ints:
     return keys & (SLOTS - 1)
 
 
+def mark_of(keys: Ints) -> Ints:
+    """The subject and polarity alone, as `subject * SLOTS + polarity`."""
+    return subject_in(row_of(keys)) * SLOTS + polarity_of(keys)
+
+
 def renumber(rows: Ints, subjects: Ints) -> Ints:
     """The rows, with each subject `n` replaced by `subjects[n]`."""
     return row(entity_in(rows), subjects[subject_in(rows)])

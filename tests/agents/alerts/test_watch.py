@@ -110,6 +110,17 @@ def test_an_open_incident_outlives_a_flood_of_rare_terms():
     assert statuses(table) == ["firing", "resolved"]
 
 
+def test_rare_aspects_leave_the_trail_and_common_ones_stay():
+    table = Table()
+    mention(table, 200, 0.1)
+    mention(table, 9, 1)
+    table.fold([event(next(ids), *(f"+once{n}-{m}" for m in range(50))) for n in range(500)])
+    assert sum(len(value) for key, value in table.changelogs[0].items() if b"trail" in key) < 10_000
+    assert table.alerts_topic == []
+    mention(table, 9, 1)
+    assert statuses(table) == ["firing"]
+
+
 def test_steady_aspects_stay_quiet_and_jumps_among_them_do_not():
     table, rng = Table(), random.Random(1)
 

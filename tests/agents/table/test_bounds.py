@@ -54,6 +54,14 @@ def test_old_buckets_expire_after_a_restart_and_leave_the_changelog():
     assert by_name(table.aspects().aspects) == {("screen", "positive"): 1000}
 
 
+def test_counts_outgrow_the_narrow_types_that_hold_them():
+    table, sent, review = Table(), 0, event(0)
+    for size in (127, 1, 127, 127, 32_768, 1):
+        table.fold([replace(review, id=str(n)) for n in range(sent, sent + size)])
+        sent += size
+        assert table.aspects().reviews.positive == sent
+
+
 def test_a_backfill_lands_in_its_own_days():
     table = Table()
     table.fold([event(n, "-battery", at=NOW - n * DAY) for n in range(5000)])
