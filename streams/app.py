@@ -164,10 +164,10 @@ class Pipeline(faust.App):
             ),
             Writer(
                 self._shapes,
+                settings.session_seconds,
                 **self._client,
                 # The same after a restart, which thereby ends what the last run left open.
                 transactional_id=settings.topic(f"{name}.{socket.gethostname()}.{settings.port}"),
-                transaction_timeout_ms=session_ms,
             ),
             state,
         )

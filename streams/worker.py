@@ -83,6 +83,8 @@ async def run_worker(settings: Settings, analyzer: Analyzer, siblings: Sequence[
             await web.SockSite(http, listener).start()
             await pipeline.start()
             _tune_interpreter()
+            brokers = ",".join(settings.bootstrap_servers)
+            log.info("Reading %s from %s", ",".join(settings.sources), brokers)
             log.info("Serving %s on %s", analyzer.version, own_url(settings))
             await pipeline.finished
             log.info("Stopping")

@@ -23,6 +23,7 @@ from reviewstream.streams.delivery.protocol import (
 Row = tuple[bytes | None, bytes | None, Headers]
 
 _RETRY_SECONDS: Final = 0.05
+_IDLE_FETCH_MS: Final = 500
 _NOT_A_MEMBER: Final = {errors.IllegalGenerationError.errno, errors.UnknownMemberIdError.errno}
 
 
@@ -117,11 +118,26 @@ def record_batches(rows: Iterable[Row], size: int, timestamp: int) -> Iterator[B
 
 
 class LeanConsumer(AIOKafkaConsumer):
-    """Gives records with only the fields that are read, which take half the time to make."""
+    """Cheaper when busy and when idle.
+
+    Its records have only the fields that are read, which halves the time to make them. And the
+    broker gathers `fetch_min_bytes` only while records flow: otherwise it holds a fetch for
+    longer, and answers with the first record.
+    """
 
     async def start(self) -> None:
         await super().start()
         self._fetcher._records = _LeanFetches()
+        self._gather(False)
+
+    async def getmany(self, *partitions: TopicPartition, **options: Any) -> Any:
+        records = await super().getmany(*partitions, **options)
+        self._gather(bool(records))
+        return records
+
+    def _gather(self, busy: bool) -> None:
+        self._fetcher._fetch_min_bytes = self._fetch_min_bytes if busy else 1
+        self._fetcher._fetch_max_wait_ms = self._fetch_max_wait_ms if busy else _IDLE_FETCH_MS
 
 
 class _LeanFetches(dict[TopicPartition, Any]):

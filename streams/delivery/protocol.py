@@ -102,7 +102,7 @@ class FencedOffsetCommit(Request[_TxnOffsetCommit]):
         self._fields = fields
 
     def build(self, request_struct_class: type[_TxnOffsetCommit]) -> _TxnOffsetCommit:
-        topics = [
+        topics: list[object] = [
             (topic, [(one.partition, self._offsets[one], -1, "", {}) for one in partitions], {})
             for topic, partitions in _by_topic(self._offsets)
         ]
@@ -116,7 +116,7 @@ class StableOffsetFetch(Request[_OffsetFetch]):
 
     def __init__(self, group: str, partitions: Iterable[TopicPartition]) -> None:
         self._group = group
-        self._topics = [
+        self._topics: list[object] = [
             (topic, [one.partition for one in same], {}) for topic, same in _by_topic(partitions)
         ]
 
@@ -124,5 +124,7 @@ class StableOffsetFetch(Request[_OffsetFetch]):
         return request_struct_class(self._group, self._topics, True, {})
 
 
-def _by_topic(partitions: Iterable[TopicPartition]) -> Iterable[tuple[str, Iterable[Any]]]:
+def _by_topic(
+    partitions: Iterable[TopicPartition],
+) -> Iterable[tuple[str, Iterable[TopicPartition]]]:
     return groupby(sorted(partitions), attrgetter("topic"))

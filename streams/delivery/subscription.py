@@ -180,5 +180,5 @@ class Subscription(ConsumerRebalanceListener):
             raise cause
         log.warning("Starting over from the last commit: %s", repr(cause))
         self.progress.restarts += 1
-        await self._writer.close()
+        self._writer.abandon()
         await asyncio.sleep(_RETRY_SECONDS)

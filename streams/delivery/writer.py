@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from itertools import repeat
 from typing import Any, Final
@@ -18,32 +17,44 @@ from reviewstream.agents.batch import Messages
 from reviewstream.streams.delivery.internals import FencedProducer, Member, Row, record_batches
 from reviewstream.streams.topics import Shape
 
-_COMMIT_SECONDS: Final = 30
-_CLOSE_SECONDS: Final = 2
+_COMMIT_SECONDS: Final = 60
 
 
 class Writer:
-    """Commits batches for one agent. After a failed commit it must be closed and opened again."""
+    """Commits batches for one agent. After a failed commit, `abandon` its producer."""
 
-    def __init__(self, shapes: Mapping[str, Shape], **producer_options: Any) -> None:
+    def __init__(
+        self, shapes: Mapping[str, Shape], timeout_seconds: int, **producer_options: Any
+    ) -> None:
         self._shapes = shapes
+        self._timeout_seconds = timeout_seconds
         self._options = producer_options
         self._producer: FencedProducer | None = None
+        self._closing: set[asyncio.Task[None]] = set()
+        self._failures = 0
 
     async def open(self) -> FencedProducer:
         """A new producer makes Kafka end any transaction that its id had left open."""
         if self._producer is None:
-            self._producer = FencedProducer(**self._options)
+            # Longer after each failure in a row, or an overloaded worker might never commit.
+            seconds = min(self._timeout_seconds * max(1, self._failures), _COMMIT_SECONDS)
+            self._producer = FencedProducer(**self._options, transaction_timeout_ms=seconds * 1000)
             await self._producer.start()
             await self._producer.client.set_topics(self._shapes)  # Not on the first review's time.
         return self._producer
 
+    def abandon(self) -> None:
+        """It closes in its own time. Whatever it is still retrying, its successor fences."""
+        self._failures += 1
+        if self._producer:
+            closing = asyncio.create_task(_close(self._producer))
+            self._closing.add(closing)
+            closing.add_done_callback(self._closing.discard)
+            self._producer = None
+
     async def close(self) -> None:
-        producer, self._producer = self._producer, None
-        if producer is not None:
-            with suppress(KafkaError, TimeoutError):
-                await asyncio.wait_for(producer.stop(), _CLOSE_SECONDS)
-            await producer.client.close()
+        self.abandon()
+        await asyncio.gather(*self._closing)
 
     async def commit(
         self, writes: Sequence[Messages], offsets: Mapping[TopicPartition, int], member: Member
@@ -66,6 +77,14 @@ class Writer:
             ]
             await asyncio.gather(producer.send_offsets(offsets, member), *sent)
             await producer.commit_transaction()
+        self._failures = 0
+
+
+async def _close(producer: FencedProducer) -> None:
+    try:
+        await producer.stop()
+    except KafkaError:
+        await producer.client.close()
 
 
 def pack(messages: Messages, shape: Shape) -> list[tuple[int, BatchBuilder]]:
@@ -87,7 +106,7 @@ def pack(messages: Messages, shape: Shape) -> list[tuple[int, BatchBuilder]]:
     ]
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 14)
 def _hash(key: bytes | None) -> int:
     """Java's default partitioner, so that other clients can find or join on our keys."""
     return int(murmur2(key or b"")) & 0x7FFFFFFF

@@ -2,8 +2,10 @@
 
 import gzip
 import json
+import signal
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -23,7 +25,10 @@ from tests.faults.run import started
 @click.option("--texts", type=Path, help="Gzipped JSON Lines with a `text`; else made-up ones.")
 @click.argument("serve_flags", nargs=-1)
 def main(seed, faults, reviews, minutes, brokers, texts, serve_flags):
-    """Exits with 1 if the audit finds a problem. Logs stay in the folder that it prints."""
+    """Exits with 1 if the audit finds a problem. SIGTERM goes to the audit early.
+
+    Logs stay in the folder that it prints.
+    """
     folder = Path(tempfile.mkdtemp(prefix="reviewstream-faults-"))
     print(folder, flush=True)
     with started(
@@ -35,7 +40,9 @@ def main(seed, faults, reviews, minutes, brokers, texts, serve_flags):
         flags=serve_flags,
     ) as run:
         began = time.monotonic()
-        while run.injuries.total() < faults or run.feed.sent < reviews:
+        enough = threading.Event()
+        signal.signal(signal.SIGTERM, lambda *_: enough.set())
+        while (run.injuries.total() < faults or run.feed.sent < reviews) and not enough.is_set():
             injury = run.random.choice([*injuries.ALL, injuries.kill, injuries.join_or_leave])
             run.inflict(injury)
             memory = run.neighbour.total("process_resident_memory_bytes") / 1e6

@@ -68,7 +68,7 @@ def reject_writes(run):
     topic = f"{run.fleet.prefix}.{suffix}"
     usual = _compacted() if suffix == "table-changelog" else {}
     run.client.configure(topic, **usual, message_timestamp_before_max_ms=0)
-    wait_for(lambda: any(one.process.poll() is not None for one in run.fleet.workers))
+    wait_for(lambda: any(one.process.poll() is not None for one in run.fleet.workers), 400)
     run.client.configure(topic, **usual)
 
 

@@ -13,7 +13,7 @@ from tests.faults.feed import MADE_UP, Feed
 from tests.faults.fleet import Fleet
 from tests.support import Client, wait_for
 
-PATIENCE_SECONDS = 240
+PATIENCE_SECONDS = 400
 
 
 class Run:

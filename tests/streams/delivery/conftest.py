@@ -32,7 +32,7 @@ class Rig:
 
     def writer(self, name="writer"):
         shapes = {self.sink: Shape(partitions=1, room=1_000_000)}
-        return Writer(shapes, **self.options, transactional_id=f"{self.group}.{name}")
+        return Writer(shapes, 30, **self.options, transactional_id=f"{self.group}.{name}")
 
     @asynccontextmanager
     async def member(self):

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from reviewstream.agents.batch import Messages
 from reviewstream.streams.delivery.changelog import read_changelog
-from reviewstream.streams.delivery.internals import stable_offsets
+from reviewstream.streams.delivery.internals import LeanConsumer, stable_offsets
 from tests.support import wait_for
 
 
@@ -77,6 +77,22 @@ def test_lean_records_say_what_aiokafkas_do(rig, client):
         assert type(lean) is not type(usual)
         fields = asdict(lean) | {"headers": tuple(lean.headers)}
         assert fields.items() <= vars(usual).items()
+
+
+def test_the_broker_gathers_records_only_while_they_flow(rig, client):
+    async def after_one_more(consumer, timeout_ms):
+        await asyncio.to_thread(client.send, rig.source.topic, [b"value"])
+        return await consumer.getmany(timeout_ms=timeout_ms)
+
+    async def run():
+        gathering = {"fetch_min_bytes": 1 << 20, "fetch_max_wait_ms": 30_000}
+        async with LeanConsumer(**rig.options, **gathering) as consumer:
+            consumer.assign([rig.source])
+            consumer.seek(rig.source, 0)
+            assert await after_one_more(consumer, 15_000)
+            assert not await after_one_more(consumer, 700)
+
+    asyncio.run(run())
 
 
 def test_a_changelog_is_read_past_markers_that_compaction_emptied(rig, client, monkeypatch):
