@@ -40,6 +40,12 @@ def choose_classifier(model: str | Path, reader: Reader, lexicons: Path | None) 
         from reviewstream.models.classifiers.vader import VaderClassifier
 
         return VaderClassifier()
+    if model == "ivader":
+        from reviewstream.models.ivader.classifier import IvaderClassifier
+        from reviewstream.models.ivader.files import SHIPPED_LEXICONS, read_lexicons
+
+        folders = [SHIPPED_LEXICONS, lexicons] if lexicons else [SHIPPED_LEXICONS]
+        return IvaderClassifier(reader.vocabulary, [read_lexicons(Path(f)) for f in folders])
     name = str(model) if model in MODELS else next(iter(reader.bundle.manifest.networks))
     return NeuralClassifier(reader.bundle, name)
 
@@ -50,6 +56,13 @@ def choose_finder(
     """The aspect finder of this name."""
     if aspects == "tagger":
         return Tagger(reader.bundle.manifest.thresholds)
+    if aspects == "rules":
+        from reviewstream.models.rules.finder import RuleFinder
+        from reviewstream.models.rules.rulebook import load_rulebook
+        from reviewstream.models.rules.syntax import FromPipeline, from_network
+
+        syntax = FromPipeline(spacy_pipeline) if spacy_pipeline else from_network
+        return RuleFinder(reader, load_rulebook(Path(rules) if rules else None), syntax)
     if aspects == "none":
         return None
     raise ReviewstreamError(f"There is no aspect finder {aspects!r}. Choose tagger, rules or none.")

@@ -27,9 +27,7 @@ COMMANDS: Final = (
 _FAILURE: Final = "reviewstream.failure"
 _EXTRAS: Final = {
     "pyarrow": "parquet",
-    **dict.fromkeys(
-        ("gensim", "onnx", "sklearn", "spacy", "torch", "transformers", "wordfreq"), "train"
-    ),
+    **dict.fromkeys(("gensim", "onnx", "sklearn", "torch", "transformers", "wordfreq"), "train"),
 }
 
 

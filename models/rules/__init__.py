@@ -1,0 +1,1 @@
+"""Aspects from part-of-speech patterns, after Santhiran et al."""
