@@ -7,6 +7,8 @@ from reviewstream.schemas.files import Example, read_examples
 from reviewstream.schemas.settings import Settings
 
 EVERY_SPLIT = ("train", "dev", "test")
+# Downloads and results that are slow to make are kept here between runs.
+WORK = Path("build/bench")
 
 
 def examples_of(data: Path, names: Sequence[str], splits: Sequence[str]) -> list[Example]:

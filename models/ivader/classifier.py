@@ -53,7 +53,7 @@ class IvaderClassifier:
         """A row of three for each text."""
         tokens = reading.tokens
         valences = self._valences(tokens, reading.domains)
-        total = totals(valences * self._rule_factors(tokens), tokens.bounds)
+        total = totals(valences * self.rule_factors(tokens), tokens.bounds)
         # The paper's mean has the same sign, but does not grow surer with more evidence.
         evidence = _SHARPNESS * total / totals(valences != 0, tokens.bounds).clip(min=1) ** 0.5
         # Strong words that cancel out make a text mixed, not neutral.
@@ -80,7 +80,7 @@ class IvaderClassifier:
     def _find(self, words: list[str]) -> Ints:
         return np.fromiter(map(self._columns.get, words, repeat(0)), np.intp, len(words))
 
-    def _rule_factors(self, tokens: Tokens) -> Floats:
+    def rule_factors(self, tokens: Tokens) -> Floats:
         """What boosters, negation and the first "but" of its sentence multiply each word by."""
         sentences, boosts = tokens.sentence_of, self._boosts.take(tokens.rows) / _USUAL_VALENCE
         factors = np.ones(len(tokens))

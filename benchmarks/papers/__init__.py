@@ -1,0 +1,1 @@
+"""Each paper's claims beside our measurements, with the ablations."""

@@ -1,0 +1,1 @@
+"""Speed beside the peers, and through each of our own interfaces."""
