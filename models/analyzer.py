@@ -17,7 +17,14 @@ from reviewstream.models.heads import NEGATIVE, NEUTRAL, POSITIVE
 from reviewstream.models.reading import Reader, Reading
 from reviewstream.models.stage_events import classified_events, feature_events, preprocessed_events
 from reviewstream.models.text import traits
-from reviewstream.schemas.analysis import POLARITIES, Analysis, Probabilities, Sentiment
+from reviewstream.schemas.analysis import (
+    POLARITIES,
+    Analysis,
+    Aspect,
+    CategoryOpinion,
+    Probabilities,
+    Sentiment,
+)
 from reviewstream.schemas.events import Classified, Features, Preprocessed, Review, Stage
 
 # A larger batch is read in parts of about this size, which bounds memory and suits the cache.
@@ -89,9 +96,7 @@ class Analyzer:
             analyses += self._analyses(reading, Processed())
         return analyses
 
-    def process(
-        self, reviews: Sequence[Review], stages: Collection[Stage] = ("sentiment",)
-    ) -> Processed:
+    def process(self, reviews: Sequence[Review], stages: Collection[Stage] = ()) -> Processed:
         """The classified events of a batch, and those of the other stages named."""
         out = Processed()
         texts = [review.text for review in reviews]
@@ -114,6 +119,8 @@ class Analyzer:
         tokens = reading.tokens
         with out.timing("model"):
             probabilities = self._classifier.probabilities(reading)
+        aspects: list[list[Aspect]]
+        categories: list[list[CategoryOpinion]]
         with out.timing("aspects"):
             if self._finder is None:
                 aspects, categories = [[] for _ in tokens.texts], [[] for _ in tokens.texts]

@@ -2,17 +2,24 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool]
 
 T = TypeVar("T")
+
+
+class SparseRows(NamedTuple):
+    """A matrix without its zeros. SciPy's would double the time that a command takes to start."""
+
+    weights: Floats
+    columns: Ints
+    bounds: Ints
 
 
 def bounds_of(sizes: ArrayLike) -> Ints:
@@ -36,12 +43,12 @@ def totals(values: NDArray[Any], bounds: Ints) -> NDArray[Any]:
     return np.diff(np.concatenate(([0], np.cumsum(values)))[bounds])
 
 
-def row_totals(table: Floats, rows: Ints, bounds: Ints) -> Floats:
-    """The sum of `table[rows]` over each group, without building that array."""
-    picks = csr_array(
-        (np.ones(len(rows), table.dtype), rows, bounds), (len(bounds) - 1, len(table))
-    )
-    return np.asarray(picks @ table)
+def row_totals(rows: Floats, bounds: Ints) -> Floats:
+    """The sum of each group's rows, which is zero for an empty group."""
+    sums = np.zeros((len(bounds) - 1, rows.shape[1]), rows.dtype)
+    is_filled = np.diff(bounds) > 0
+    sums[is_filled] = np.add.reduceat(rows, bounds[:-1][is_filled])
+    return sums
 
 
 def split(items: Sequence[T], bounds: Ints) -> list[list[T]]:

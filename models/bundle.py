@@ -15,6 +15,7 @@ from reviewstream.schemas.errors import ReviewstreamError
 FORMAT: Final = 1
 SHIPPED: Final = Path(__file__).parent / "bundles"
 DEFAULT_BUNDLE: Final = SHIPPED / "default"
+MODEL_CARD: Final = "MODEL_CARD.md"
 
 _MANIFEST = "manifest.json"
 
@@ -88,6 +89,10 @@ class Bundle:
     def arrays(self, name: str) -> Arrays:
         """The arrays in one `.npz` file."""
         return np.load(io.BytesIO(self.read(name)), allow_pickle=False)  # type: ignore[no-any-return]
+
+    def card(self) -> str:
+        """The model card. It is outside the hash, so that its owner may edit it."""
+        return self._bytes(MODEL_CARD).decode()
 
     def _bytes(self, name: str) -> bytes:
         try:

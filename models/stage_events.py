@@ -37,8 +37,8 @@ def feature_events(reviews: Sequence[Review], reading: Reading, model: str) -> l
     """Each review's hybrid vector, without its zeros."""
     features, stage = reading.features, reading.features.stage
     tfidf = features.tfidf(_EVENT_NGRAM)
-    terms = split(stage.tfidf.terms.take(tfidf.indices).tolist(), tfidf.indptr)
-    weights = _THOUSANDTHS.take(np.rint(tfidf.data * 1000).astype(np.intp)).tolist()
+    terms = split(stage.tfidf.terms.take(tfidf.columns).tolist(), tfidf.bounds)
+    weights = _THOUSANDTHS.take(np.rint(tfidf.weights * 1000).astype(np.intp)).tolist()
 
     lexicons = starmap(Polar, rounded(features.lexicons.reshape(-1, 2), 2))
     is_present = features.categories > 0
@@ -50,7 +50,7 @@ def feature_events(reviews: Sequence[Review], reading: Reading, model: str) -> l
             repeat(SCHEMA_VERSION),
             [review.id for review in reviews],
             [review.entity for review in reviews],
-            map(NgramWeights, terms, split(weights, tfidf.indptr)),
+            map(NgramWeights, terms, split(weights, tfidf.bounds)),
             [dict(zip(stage.lexicons.names, lexicons, strict=False)) for _ in reviews],
             starmap(Polar, features.emoticons.astype(int).tolist()),
             map(dict, split(categories, bounds_of(is_present.sum(1)))),

@@ -1,9 +1,11 @@
 """Turns mentions into each text's aspects and categories, with the words that show them."""
 
+from itertools import repeat
+
 import numpy as np
 
 from reviewstream.models.arrays import Ints, Mask, rounded, split
-from reviewstream.models.aspects.mentions import Mentions, Spans
+from reviewstream.models.aspects.mentions import Mentions
 from reviewstream.models.aspects.taxonomy import Taxonomy
 from reviewstream.models.heads import NEGATIVE, NEUTRAL, POSITIVE
 from reviewstream.models.text.tokens import Tokens
@@ -32,7 +34,7 @@ def aspects_of(tokens: Tokens, mentions: Mentions, taxonomy: Taxonomy) -> list[l
         rounded(mentions.confidences, 3),
         map(opinions.get, range(len(terms))),
         negated.tolist(),
-        mentions.rules or [None] * len(terms),
+        mentions.rules or repeat(None),
     )
     return split(list(aspects), np.searchsorted(mentions.terms.firsts, tokens.bounds))
 
@@ -64,7 +66,6 @@ def categories_of(
 def has_both_sides(tokens: Tokens, mentions: Mentions) -> Mask:
     """Which texts hold a positive and a negative opinion."""
     sides = np.zeros((len(tokens.texts), len(POLARITIES)), bool)
-    spans: Spans
     for spans in (mentions.terms, mentions.opinions):
         sides[tokens.text_of[spans.firsts], spans.polarities] = True
     return sides[:, NEGATIVE] & sides[:, POSITIVE]

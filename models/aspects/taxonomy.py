@@ -70,7 +70,7 @@ class Taxonomy:
         self.cues.update((cue.casefold(), name) for cue, name in cues)
 
     def _category(self, aspect: str) -> str | None:
-        """That of the longest listed ending, as English puts the main noun last; else any word's."""
+        """That of its longest listed ending, as the main noun comes last; else of any word."""
         words = aspect.partition(" of ")[0].split()[-4:]
         endings = [" ".join(words[first:]) for first in range(len(words))]
         if words[-1:] == ["quality"]:  # It says less than the word before it: "paper quality".

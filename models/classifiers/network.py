@@ -53,7 +53,7 @@ class Encoder:
                 None, {"vectors": vectors, "lengths": lengths[group]}
             )
             logits[np.where(is_real, places, len(tokens))] = scores
-        pooled = row_totals(sentences, np.arange(len(order)), tokens.text_sentences)
+        pooled = row_totals(sentences, tokens.text_sentences)
         return Encoding(logits[:-1], pooled)
 
 
@@ -77,11 +77,11 @@ class SentimentHead:
         """A row of three for each text."""
         sparse = np.zeros((len(tokens.texts), self.design.head_sizes[0]), np.float32)
         if (table := self._tables.get("ngrams")) is not None:
-            tfidf = features.tfidf(self.design.longest_ngram)
-            sparse += tfidf @ table
+            weights, columns, bounds = features.tfidf(self.design.longest_ngram)
+            sparse += row_totals(table.take(columns, axis=0) * weights[:, None], bounds)
         if (table := self._tables.get("vectors")) is not None:
             sizes = np.diff(tokens.bounds).clip(min=1)[:, None]
-            sparse += row_totals(table, tokens.rows, tokens.bounds) / sizes
+            sparse += row_totals(table.take(tokens.rows, axis=0), tokens.bounds) / sizes
         inputs = {"sparse": sparse, "dense": features.dense(self.design.blocks)}
         if encoding is not None:
             inputs["pooled"] = encoding.pooled

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from reviewstream.models.arrays import Floats
+from reviewstream.models.arrays import Floats, SparseRows
 from reviewstream.models.features.cooccurrence import CategoryWeights, items_of
 from reviewstream.models.features.lexicons import Lexicons
 from reviewstream.models.features.ngrams import Tfidf
 from reviewstream.models.text.tokens import Tokens
 from reviewstream.models.text.vocabulary import Vocabulary
+
+_DENSE_BLOCKS = ("lexicons", "emoticons", "categories")
 
 
 class FeatureStage:
@@ -34,9 +35,9 @@ class HybridVector:
     def __init__(self, stage: FeatureStage, tokens: Tokens) -> None:
         self.stage = stage
         self._tokens = tokens
-        self._tfidf: dict[int, csr_array] = {}
+        self._tfidf: dict[int, SparseRows] = {}
 
-    def tfidf(self, longest: int) -> csr_array:
+    def tfidf(self, longest: int) -> SparseRows:
         """TF-IDF of n-grams up to this length."""
         if longest not in self._tfidf:
             self._tfidf[longest] = self.stage.tfidf.transform(self._tokens, longest)
@@ -64,9 +65,7 @@ class HybridVector:
 
     def dense(self, blocks: tuple[str, ...]) -> Floats:
         """The short blocks among those named, side by side, squashed for a network to read."""
-        count = len(self._tokens.texts)
-        columns = [np.log1p(np.diff(self._tokens.bounds))[:, None] / 4]
-        for block in ("lexicons", "emoticons", "categories"):
-            if block in blocks:
-                columns.append(np.log1p(getattr(self, block)).reshape(count, -1))
-        return np.concatenate(columns, axis=1, dtype=np.float32)
+        sizes = np.diff(self._tokens.bounds)
+        named = [getattr(self, block) for block in _DENSE_BLOCKS if block in blocks]
+        columns = [np.log1p(block).reshape(len(sizes), -1) for block in named]
+        return np.concatenate((np.log1p(sizes)[:, None] / 4, *columns), axis=1, dtype=np.float32)

@@ -14,7 +14,7 @@ class Lexicons:
     def __init__(self, names: Sequence[str], scores: Floats) -> None:
         self.names = list(names)
         self.scores = scores.astype(np.float32)
-        negated = self.scores * np.float32([-1] * len(names) + [1])
+        negated = self.scores * np.array([-1] * len(names) + [1], np.float32)
         signed = np.concatenate((self.scores, negated))
         self._table = np.stack((signed, -signed), axis=2).clip(min=0).reshape(len(signed), -1)
 
@@ -24,4 +24,5 @@ class Lexicons:
         A negated word counts for the other side.
         """
         rows = tokens.rows + len(self.scores) * tokens.negated
-        return row_totals(self._table, rows, tokens.bounds).reshape(-1, len(self.names) + 1, 2)
+        sums = row_totals(self._table.take(rows, axis=0), tokens.bounds)
+        return sums.reshape(-1, len(self.names) + 1, 2)

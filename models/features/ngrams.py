@@ -5,9 +5,8 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from reviewstream.models.arrays import Floats, Ints, Mask, totals
+from reviewstream.models.arrays import Floats, Ints, Mask, SparseRows, totals
 from reviewstream.models.features.phrases import Keys, PhraseIndex, keys_of, rows_of
 from reviewstream.models.text.tokens import Tokens
 from reviewstream.models.text.vocabulary import UNKNOWN_ROWS, Vocabulary
@@ -53,7 +52,7 @@ class Tfidf:
         ]
         return np.array(terms, object)
 
-    def transform(self, tokens: Tokens, longest: int) -> csr_array:
+    def transform(self, tokens: Tokens, longest: int) -> SparseRows:
         """A row for each text."""
         column_bits = len(self._idf).bit_length()
         found = []
@@ -70,4 +69,4 @@ class Tfidf:
         weights = (1 + np.log(counts)) * self._idf.take(columns)
         lengths = np.sqrt(totals(np.square(weights, dtype=np.float64), bounds))
         weights /= np.repeat(lengths.astype(np.float32), np.diff(bounds))
-        return csr_array((weights, columns, bounds), (len(tokens.texts), self.width(longest)))
+        return SparseRows(weights, columns, bounds)

@@ -3,9 +3,11 @@
 from typing import Final
 
 # A score is ten times the base-10 log of how much commoner a word is in another language than in
-# English. It is capped both ways, so that one English word offsets one borrowed word.
+# English, capped both ways at this.
 FOREIGN: Final = 20
 
+# An English sentence may name several foreign things, so its English words count for more.
+_ENGLISH_WEIGHT = 2
 _END_OF_LATIN = "\u024f"
 _UNSPACED_SCRIPTS_START = "\u2e80"
 
@@ -13,7 +15,7 @@ _UNSPACED_SCRIPTS_START = "\u2e80"
 def foreignness(word: str, listed: dict[str, int]) -> int:
     """A word's score. A text is not English when its words add up to `FOREIGN` or more."""
     if word in listed:
-        return listed[word]
+        return min(listed[word], _ENGLISH_WEIGHT * listed[word])
     if word.isascii() or not word[0].isalpha():
         return 0
     if word[0] >= _UNSPACED_SCRIPTS_START:

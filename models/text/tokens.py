@@ -77,7 +77,8 @@ class Tokens:
         stops[1:] &= ~self.have(traits.ABBREVIATION)[:-1]
         # A sentence keeps the quotation marks and emoji that follow its full stop.
         words = np.flatnonzero(self.have(traits.WORD))
-        begins[words[1:][np.diff(stops.cumsum()[words]) > 0]] = True
+        follows_stop = (np.diff(stops.cumsum()[words]) > 0) & (np.diff(self.text_of[words]) == 0)
+        begins[words[1:][follows_stop]] = True
         begins[self.bounds] = True
 
         whole = np.flatnonzero(begins)

@@ -93,7 +93,7 @@ def _prepare(
     lessons: Sequence[Lesson], tokenizer: Tokenizer, stage: FeatureStage, design: Design
 ) -> tuple[Any, ...]:
     tokens = tokenizer.tokenize([lesson.text for lesson in lessons])
-    features = HybridVector(stage, tokens)
+    features, longest = HybridVector(stage, tokens), design.longest_ngram
     targets = [np.zeros((0, TARGET_WIDTH), np.float16)]
     for lesson, first, end in zip(lessons, tokens.bounds, tokens.bounds[1:], strict=False):
         if lesson.has_token_targets:
@@ -105,5 +105,5 @@ def _prepare(
         np.diff(tokens.text_sentences),
         np.concatenate(targets),
         features.dense(design.blocks),
-        features.tfidf(design.longest_ngram),
+        csr_array(features.tfidf(longest), (len(lessons), stage.tfidf.width(longest))),
     )

@@ -17,11 +17,13 @@ SUMMARY_SIZE: Final = 64
 ATTENTION_LIMIT: Final = 12.0
 
 _TOKEN_HIDDEN = 96
-_LANE_TOKENS = 128
+_LANE_TOKENS = 100
 _SHUT = -1000.0
 _WORD_DROPOUT = 0.04
 _OWN_VECTOR_DROPOUT = 0.2
 _DROPOUT = 0.1
+# Without the processor's own instructions for it, bfloat16 is slower than 32 bits.
+_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class Encoder(nn.Module):
@@ -59,45 +61,47 @@ class Encoder(nn.Module):
         vectors = self.words(rows)
         if self.priors is not None:
             keep = functional.dropout(torch.ones(len(rows), 1), _OWN_VECTOR_DROPOUT, self.training)
-            vectors = vectors * keep.clamp(max=1) + self.from_priors(self.priors[rows])
+            vectors = vectors * keep.clamp(max=1) + self.from_priors(
+                self.priors.index_select(0, rows)
+            )
         return functional.hardtanh(vectors)
 
     def forward(self, rows: Tensor, bounds: Ints, scored: Tensor) -> tuple[Tensor, Tensor]:
         """Logits for the tokens in `scored`, and each sentence's weighted summary and weights."""
         if self.training:
             rows = torch.where(torch.rand(len(rows)) < _WORD_DROPOUT, self.endings[rows], rows)
-        distinct, words = rows.unique(return_inverse=True)
+        distinct, words = torch.unique(rows, return_inverse=True)
         vectors = functional.dropout(self.vectors(distinct), _DROPOUT, self.training)
-        states = self._states(vectors, words, bounds)
-        logits = self.token_scores(self.token_hidden(states.index_select(0, scored)).relu())
-
-        hidden = self.sentence_hidden(states).float()
+        for_tokens, for_sentences = self._read(vectors, words, bounds)
+        logits = self.token_scores(for_tokens.index_select(0, scored).float().relu())
         summaries = functional.embedding_bag(
-            torch.arange(len(rows)), hidden, torch.from_numpy(bounds[:-1]), mode="max"
+            torch.arange(len(rows)), for_sentences.float(), torch.tensor(bounds[:-1]), mode="max"
         ).relu()
         # Each feature has its own weights over the sentences, so that one strong sentence can
         # outweigh hundreds of plain ones.
-        weights = self.attention(summaries).float().clamp(-ATTENTION_LIMIT, ATTENTION_LIMIT).exp()
-        return logits.float(), torch.cat((weights * summaries, weights), 1)
+        weights = self.attention(summaries).clamp(-ATTENTION_LIMIT, ATTENTION_LIMIT).exp()
+        return logits, torch.cat((weights * summaries, weights), 1)
 
-    def _states(self, vectors: Tensor, words: Tensor, bounds: Ints) -> Tensor:
-        """Every layer's output for each token.
+    def _read(self, vectors: Tensor, words: Tensor, bounds: Ints) -> list[Tensor]:
+        """For each token, the two hidden layers that stand on the LSTMs' outputs.
 
         Torch's fast LSTM cannot skip padding. So sentences lie end to end in lanes, with a gap
         between them that wipes the state, and each is read exactly as if alone.
         """
         places, steps, lanes = _lay_out(bounds)
-        is_gap = torch.ones(steps * lanes, 1, dtype=vectors.dtype).index_fill(0, places, 0)
+        is_gap = torch.ones(steps * lanes, 1).index_fill(0, places, 0).view(steps, lanes, 1)
         slots = torch.zeros(steps * lanes, dtype=torch.long).index_copy(0, places, words)
         inputs = vectors.index_select(0, slots).view(steps, lanes, -1)
         outputs = []
-        for layer in self.layers:
-            inputs, _ = layer(torch.cat((inputs, is_gap.view(steps, lanes, 1).to(inputs)), 2))
-            inputs = inputs * functional.dropout(
-                torch.ones_like(inputs[0]), _DROPOUT, self.training
-            )
-            outputs.append(inputs)
-        return torch.cat(outputs, 2).flatten(0, 1).index_select(0, places)
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and _HAS_BFLOAT16):
+            for layer in self.layers:
+                inputs, _ = layer(torch.cat((inputs, is_gap.to(inputs)), 2))
+                keep = functional.dropout(torch.ones_like(inputs[0]), _DROPOUT, self.training)
+                inputs = inputs * keep
+                outputs.append(inputs)
+            states = torch.cat(outputs, 2).flatten(0, 1)
+            hidden = self.token_hidden(states), self.sentence_hidden(states)
+        return [layer.index_select(0, places) for layer in hidden]
 
 
 def _resettable_lstm(inputs: int, size: int) -> nn.LSTM:

@@ -13,6 +13,7 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 from torch import Tensor, nn
 
 from reviewstream.models.arrays import Floats
@@ -104,7 +105,7 @@ def head_graph(network: Network) -> bytes:
         pooled=f", float[texts, {2 * SUMMARY_SIZE}] pooled" if network.encoder else "",
         pooling=_POOLING if network.encoder else "known = Identity(sparse)",
     )
-    return _model(text, weights).SerializeToString()
+    return bytes(_model(text, weights).SerializeToString())
 
 
 def encoder_graph(encoder: Encoder) -> bytes:
@@ -161,7 +162,7 @@ def _lstm(lstm: nn.LSTM, is_read: NDArray[np.bool]) -> Weights:
         "R": _spread(gates("weight_hh"), np.arange(size + 2) < size).reshape(2, -1, size + 2),
         "B": np.pad(bias.reshape(2, -1), ((0, 0), (0, 4 * (size + 2)))),
         "pinned_cells": np.pad(
-            np.float32([[[-_SATURATED, _SATURATED]]] * 2), ((0, 0),) * 2 + ((size, 0),)
+            np.array([[[-_SATURATED, _SATURATED]]] * 2, np.float32), ((0, 0),) * 2 + ((size, 0),)
         ),
     }
 
@@ -191,6 +192,7 @@ def _in_int8(model: onnx.ModelProto) -> bytes:
     for node in model.graph.node:
         node.name = node.name or node.output[0]
     large = [node.name for node in model.graph.node if node.op_type == "LSTM"] + ["wide"]
+    add_pre_process_metadata(model)  # A graph written by hand has nothing to tidy first.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "encoder.onnx")
         # Seven-bit weights: with eight, sums overflow on processors that lack VNNI.

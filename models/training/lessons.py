@@ -28,6 +28,9 @@ ENTITY_CLASS: Final = NO_TARGET + 1
 TAG_CLASS: Final = NO_TARGET + 2
 TARGET_WIDTH: Final = NO_TARGET + 3
 
+# A rating is no proof that the text gives an opinion.
+RATED_NEUTRAL_WEIGHT: Final = 0.3
+
 _DETERMINER = re.compile(r"(?:the|an?|this|these|that|those|my|our|its|their)\s+", re.IGNORECASE)
 _PRONOUN = re.compile(
     r"it|its|they|them|this|these|that|those|there|here|he|she|her|him|we|i|you|one|everything",
@@ -94,7 +97,7 @@ def opinion_marks(aspects: Sequence[GoldAspect]) -> list[Mark]:
     return _merged([(a.opinion.start, a.opinion.end, a.polarity) for a in aspects if a.opinion])
 
 
-def _merged(marks: list[tuple[int, int, str]]) -> list[Mark]:
+def _merged(marks: Sequence[tuple[int, int, str]]) -> list[Mark]:
     polarities: dict[tuple[int, int], set[str]] = {}
     for start, end, polarity in marks:
         polarities.setdefault((start, end), set()).add(polarity)

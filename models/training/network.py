@@ -61,7 +61,7 @@ class Network(nn.Module):
             means = functional.embedding_bag(batch.rows, self.skip_grams, batch.bounds[:-1])
             first = first + self.from_vectors(means)
         first = functional.dropout(first.relu(), _HIDDEN_DROPOUT, self.training)
-        return self.scores(self.hidden(first).relu()).float(), tokens
+        return self.scores(self.hidden(first).relu()), tokens
 
     def _ngram_sums(self, table: nn.EmbeddingBag, batch: Batch) -> Tensor:
         columns, starts = (

@@ -24,7 +24,7 @@ _IN_TABLES = ("encoder.words.", "encoder.from_priors.", "ngrams.")
 @torch.no_grad()
 def network_files(name: str, network: Network) -> dict[str, bytes]:
     """Each file's path in the bundle, and its contents."""
-    tables = {}
+    tables: dict[str, NDArray[Any]] = {}
     if network.ngrams is not None:
         tables |= _in_bytes("ngrams", network.ngrams.weight.numpy())
     if network.from_vectors is not None:

@@ -34,6 +34,8 @@ def train(
     network: Network, course: Course, schedule: Schedule, checkpoint: Path | None = None
 ) -> None:
     """Fits the network in place, resuming from `checkpoint` when it exists."""
+    # Steps this small gain little from more threads, and crawl when one of them has to wait.
+    torch.set_num_threads(1)
     rng = np.random.default_rng(schedule.seed)
     draws = list(course.draw(schedule.passes, schedule.batch_tokens, rng))
     optimizers = _optimizers(network, schedule)
@@ -49,7 +51,7 @@ def train(
     for step in track(range(first, len(draws)), "Training", console=console, transient=True):
         torch.default_generator.manual_seed(schedule.seed * len(draws) + step)
         done = (step + 0.5) / len(draws)
-        (_loss(network, course.batch(draws[step])) / schedule.batch_tokens).backward()
+        torch.autograd.backward(_loss(network, course.batch(draws[step])) / schedule.batch_tokens)
         nn.utils.clip_grad_norm_(optimizers[0].param_groups[0]["params"], 1.0, foreach=True)
         for optimizer in optimizers:
             pace = min(done / _WARM_UP, 1 - done)
@@ -77,10 +79,7 @@ def _optimizers(network: Network, schedule: Schedule) -> list[torch.optim.Optimi
 
 
 def _loss(network: Network, batch: Batch) -> Tensor:
-    # Without the processor's own bfloat16 instructions, it is slower than 32 bits.
-    use_bfloat16 = network.encoder is not None and torch.cpu._is_avx512_bf16_supported()
-    with torch.autocast("cpu", torch.bfloat16, enabled=use_bfloat16):
-        sentiment, tokens = network(batch)
+    sentiment, tokens = network(batch)
     loss = _SENTIMENT_WEIGHT * sentiment_loss(sentiment, batch.sentiment, batch.neutral_weights)
     if tokens is not None:
         loss = loss + token_loss(tokens, batch.targets) + syntax_loss(tokens, batch.targets)

@@ -11,6 +11,8 @@ from reviewstream.models.training.lessons import Lesson, Mark, certain
 from reviewstream.schemas.analysis import POLARITIES
 
 _SURE = 0.85
+_REPEATED_SHARE = 0.05
+_MOST_SENTENCES = 400
 _CONTRASTS = (
     ", but ",
     " but ",
@@ -78,10 +80,11 @@ def buried_opinions(taught: Sequence[Lesson], count: int, rng: random.Random) ->
     sentences = [[x.text for x in _sure_of(taught, label)] for label in range(len(POLARITIES))]
     for _ in range(count):
         label = rng.randrange(len(POLARITIES))
-        parts = rng.choices(sentences[NEUTRAL], k=round(1.7 ** rng.uniform(0, 7)))
-        parts *= rng.choice((1, 1, 1, 1, 1, 4))
+        parts = rng.choices(sentences[NEUTRAL], k=round(2 ** rng.uniform(0, 5)))
+        if rng.random() < _REPEATED_SHARE:
+            parts = (parts * _MOST_SENTENCES)[: rng.randrange(_MOST_SENTENCES)]
         parts.insert(rng.randint(0, len(parts)), rng.choice(sentences[label]))
-        yield Lesson("\n".join(parts), certain(POLARITIES[label]))
+        yield Lesson("\n".join(parts), certain(POLARITIES[label]), weight=len(parts) ** 0.5)
 
 
 def _sure_of(taught: Sequence[Lesson], label: int) -> list[Lesson]:

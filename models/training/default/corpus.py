@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
-from reviewstream.models.training.lessons import Lesson, certain, opinion_marks, term_marks
+from reviewstream.models.training.lessons import (
+    RATED_NEUTRAL_WEIGHT,
+    Lesson,
+    certain,
+    opinion_marks,
+    term_marks,
+)
 from reviewstream.schemas.analysis import POLARITIES
 from reviewstream.schemas.files import read_examples
 from reviewstream.schemas.files.examples import Example
@@ -45,26 +51,27 @@ ASPECT_REPEATS: Final = {
     "acos_laptops": 0.5,
     "aste_14lap": 1.0,
     "aste_14res": 1.0,
-    "dmaste_beauty": 1.5,
-    "dmaste_electronics": 1.0,
-    "dmaste_fashion": 1.5,
-    "dmaste_home": 1.5,
+    "dmaste_beauty": 2.5,
+    "dmaste_electronics": 1.5,
+    "dmaste_fashion": 2.5,
+    "dmaste_home": 2.5,
     "mams_atsa": 4.0,
     "memd_books": 1.0,
     "memd_clothing": 1.0,
     "memd_hotels": 0.5,
-    "memd_restaurants": 0.7,
+    "memd_restaurants": 0.3,
     "oats_food": 0.5,
     "oats_hotels": 0.5,
     "opener_hotels": 1.0,
     "semeval14_laptops": 5.0,
     "semeval14_restaurants": 5.0,
-    "semeval16_restaurants": 4.0,
+    "semeval16_restaurants": 3.0,
     "tsa_md": 1.0,
 }
 
 # People chose among all three labels, so neutral means no opinion.
-_THREE_CLASS = {
+THREE_CLASS: Final = {
+    "dynasent_r2",
     "finegrained_sentences",
     "sst",
     "sst_phrases",
@@ -76,7 +83,6 @@ _THREE_CLASS = {
 }
 # Labelled by an emoticon that was then removed, so many of the texts hold no opinion.
 _NEUTRAL_UNKNOWN = {"sentiment140"}
-_RATED_NEUTRAL_WEIGHT = 0.3
 
 _ALL_TERMS = {"mams_atsa", "semeval14_laptops", "semeval14_restaurants"}
 # These repeat other sets' sentences or contradict their terms, and add opinion words.
@@ -88,7 +94,7 @@ _UNMARKED = (0.1, 0.75, 0.15)
 
 
 class Corpus:
-    """A folder of `NAME.SPLIT.jsonl.gz` under `sentiment` and `aspects`, and `lexicons/NAME.tsv`."""
+    """A folder with `{sentiment,aspects}/NAME.SPLIT.jsonl.gz` and `lexicons/NAME.tsv`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -124,10 +130,10 @@ def balanced(lessons: list[Lesson], count: int, rng: random.Random) -> list[Less
 
 
 def _sentiment_lessons(name: str, examples: list[Example]) -> Iterator[Lesson]:
-    neutral_weight = 0.0 if name in _NEUTRAL_UNKNOWN else _RATED_NEUTRAL_WEIGHT
+    neutral_weight = 0.0 if name in _NEUTRAL_UNKNOWN else RATED_NEUTRAL_WEIGHT
     for example in examples:
         assert example.label is not None
-        if name in _THREE_CLASS:
+        if name in THREE_CLASS:
             yield Lesson(example.text, certain(example.label))
         elif example.label != "neutral":  # Three stars are mostly mixed, and seldom neutral.
             yield Lesson(example.text, certain(example.label), neutral_weight)

@@ -18,7 +18,9 @@ from reviewstream.models.text.vocabulary import Vocabulary
 from reviewstream.models.training.default import syntax, words
 from reviewstream.models.training.default.corpus import ASPECT_REPEATS, SENTIMENT_REPEATS, Corpus
 from reviewstream.models.training.default.faces import NEGATIVE_FACES, POSITIVE_FACES
+from reviewstream.models.training.default.labelling import label
 from reviewstream.models.training.default.pool import unlabelled_pool
+from reviewstream.models.training.default.teacher import Teacher, train_teacher
 from reviewstream.models.training.features import fit_category_weights, fit_ngrams
 from reviewstream.models.training.lessons import Lesson
 from reviewstream.schemas.files.examples import Example
@@ -28,6 +30,7 @@ T = TypeVar("T")
 _LEXICONS = ("afinn", "bing_liu", "vader")
 _NGRAMS = (25_000, 70_000, 25_000)
 _PARSED_SENTENCES = 30_000
+_SHARD = 10_000
 
 
 class Groundwork:
@@ -86,6 +89,19 @@ class Groundwork:
         vocabulary = self.tokenizer.vocabulary
         pretrained = self.kept("pretrained", lambda: words.pretrained_vectors(vocabulary))
         return np.hstack((pretrained, self.skip_grams, 4 * self.features.lexicons.scores))
+
+    def taught(self, sentences: int) -> list[Lesson]:
+        """The teacher's lessons on the first part of the pool."""
+        return [x for first in range(0, sentences, _SHARD) for x in self._shard(first)]
+
+    @cached_property
+    def teacher(self) -> Teacher:
+        """In bfloat16: int8 is faster, but costs it three points on aspects."""
+        return train_teacher(self.corpus, self.work / "teacher.pt", self.seed).bfloat16()
+
+    def _shard(self, first: int) -> list[Lesson]:
+        texts = self.pool[first : first + _SHARD]
+        return self.kept(f"taught-{first:06}", lambda: label(self.teacher, texts))
 
     def categories_in(self, examples: list[Example]) -> tuple[list[str], Mask]:
         """The shipped categories, and for each example whether its gold aspects name each."""

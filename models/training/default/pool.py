@@ -45,7 +45,9 @@ def unlabelled_pool(corpus: Corpus, seed: int) -> list[str]:
         pool += _sentences([x.text for x in corpus.examples(name)], count, rng)
     for name, count in _TWEETS.items():
         pool += rng.sample([x.text for x in corpus.examples(name)], count)
-    electronics = [x for n in _COMPUTER_SETS for x in corpus.examples(n) if "electr" in x.domain]
+    electronics = [
+        x for n in _COMPUTER_SETS for x in corpus.examples(n) if "electr" in str(x.domain)
+    ]
     computers = [x.text for x in electronics if _COMPUTERS.search(x.text)]
     pool += _sentences(computers, _COMPUTER_SENTENCES, rng)
     pool = list(dict.fromkeys(pool))

@@ -128,7 +128,7 @@ def train_teacher(corpus: Corpus, checkpoint: Path, seed: int) -> Teacher:
         for group, peak in zip(optimizer.param_groups, (6e-5, 1e-3), strict=True):
             group["lr"] = peak * pace
         chosen, encodings, ids = batches[step]
-        _loss(teacher, [lessons[i] for i in chosen], encodings, ids).backward()
+        torch.autograd.backward(_loss(teacher, [lessons[i] for i in chosen], encodings, ids))
         nn.utils.clip_grad_norm_(body + heads, 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()

@@ -22,6 +22,8 @@ _COMMON_ENGLISH_WORDS = 30_000
 # Other scripts need no list: their letters give them away.
 _LATIN_LANGUAGES = "ca cs da de es fi fil fr hu id it nb nl pl pt ro sh sv tr vi"
 _WORDS_A_LANGUAGE = 4_000
+# A word this common in English reviews is weak evidence, however common it is abroad.
+_EVERYDAY_WORDS = 12_000
 _RAREST_ZIPF = 2.0
 _PRETRAINED = {"sentence-transformers/all-MiniLM-L12-v2": 192, BASE_MODEL: 160}
 _SKIP_GRAM_SIZE = 100
@@ -51,13 +53,16 @@ def foreign_scores(words: Sequence[str]) -> dict[str, int]:
     common = [w for table in tables for w in list(table)[:_WORDS_A_LANGUAGE]]
     floor = wordfreq.zipf_to_freq(_RAREST_ZIPF)
     scores = {}
+    everyday = set(words[:_EVERYDAY_WORDS])
     for word in dict.fromkeys([*words, *common]):
         if word.replace("'", "").isalpha() and word[0] <= "\u024f" and len(word) > 1:
             abroad = max(floor, *(table.get(word, 0) for table in tables))
             score = round(10 * np.log10(abroad / max(floor, english.get(word, 0))))
             # Names and words that languages share are about as common everywhere.
             if score >= FOREIGN // 2 or score <= -FOREIGN // 4:
-                scores[word] = max(-FOREIGN, min(FOREIGN, score))
+                scores[word] = max(
+                    -FOREIGN, min(FOREIGN // 4 if word in everyday else FOREIGN, score)
+                )
     return scores
 
 
@@ -98,11 +103,11 @@ def pretrained_vectors(vocabulary: Vocabulary) -> Floats:
         words = [f" {word}" for word in vocabulary.words[UNKNOWN_ROWS:]]
         pieces = AutoTokenizer.from_pretrained(name)(words, add_special_tokens=False).input_ids
         rows = np.array([piece for own in pieces for piece in own])
-        sums = row_totals(table - table.mean(0), rows, bounds_of([len(own) for own in pieces]))
+        sums = row_totals((table - table.mean(0))[rows], bounds_of([len(own) for own in pieces]))
         blocks.append(_unit_spread(PCA(size, random_state=0).fit_transform(_unit_spread(sums))))
     return np.pad(np.hstack(blocks), ((UNKNOWN_ROWS, 0), (0, 0)))
 
 
 def _unit_spread(vectors: Floats) -> Floats:
     spread: Floats = np.sqrt(np.square(vectors).mean(1, keepdims=True))
-    return vectors / spread.clip(min=1e-6)
+    return np.asarray(vectors / spread.clip(min=1e-6))
