@@ -1,7 +1,6 @@
 """The command line. Each command is `command` in a module of its name, loaded when asked for."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Final
 
 import click
@@ -36,10 +35,9 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        name = f"{__name__}.{cmd_name.replace('-', '_')}"
-        if cmd_name not in COMMANDS or not find_spec(name):
+        if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(name).command
+        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
         return command
 
     def invoke(self, ctx: click.Context) -> None:

@@ -11,13 +11,13 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import suppress
 from typing import Final, NamedTuple
 
-from aiokafka import AIOKafkaProducer, ConsumerRecord, TopicPartition
+from aiokafka import AIOKafkaProducer, TopicPartition
 from aiokafka.errors import CoordinatorNotAvailableError
 
 from reviewstream.schemas.errors import ReviewstreamError
 from reviewstream.schemas.events import Source
 from reviewstream.schemas.records.reader import MAX_RECORD_BYTES
-from reviewstream.schemas.records.rejection import HEADER_PREFIX
+from reviewstream.schemas.records.rejection import HEADER_PREFIX, KafkaRecord
 from reviewstream.schemas.settings import Settings
 from reviewstream.streams.connection import client_options
 from reviewstream.streams.tools.sending import all_written
@@ -31,7 +31,7 @@ Progress = dict[int, dict[str, int]]
 
 
 class Letter(NamedTuple):
-    record: ConsumerRecord
+    record: KafkaRecord
     reason: str
     detail: str
     source: Source
@@ -87,7 +87,7 @@ async def replay_letters(settings: Settings, reasons: Collection[str]) -> tuple[
 
 
 async def _write(
-    producer: AIOKafkaProducer, topic: str, records: Sequence[tuple[ConsumerRecord, int]]
+    producer: AIOKafkaProducer, topic: str, records: Sequence[tuple[KafkaRecord, int]]
 ) -> None:
     # The first timestamp decides the window of a review with no time of its own.
     now = int(time.time() * 1000)
@@ -119,7 +119,7 @@ async def _progress(settings: Settings, partitions: list[TopicPartition]) -> Pro
     raise ReviewstreamError(f"Kafka has no coordinator for the group {group}. Try again.")
 
 
-def _read_letter(record: ConsumerRecord) -> Letter | None:
+def _read_letter(record: KafkaRecord) -> Letter | None:
     """None for a record that no worker wrote."""
     facts = {
         name.removeprefix(HEADER_PREFIX): value.decode(errors="replace")

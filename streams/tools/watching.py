@@ -2,14 +2,16 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Final
+from typing import Final, cast
 
-from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
+from aiokafka import TopicPartition
 
 from reviewstream.schemas.errors import ReviewstreamError, did_you_mean
 from reviewstream.schemas.events import Source
+from reviewstream.schemas.records import KafkaRecord
 from reviewstream.schemas.settings import Settings
 from reviewstream.streams.connection import client_options
+from reviewstream.streams.delivery.internals import LeanConsumer
 from reviewstream.streams.topics import admin_client
 
 _POLL_MS: Final = 100
@@ -19,7 +21,7 @@ _POLL_MS: Final = 100
 async def topic_reader(settings: Settings) -> AsyncIterator["TopicReader"]:
     async with (
         admin_client(settings) as admin,
-        AIOKafkaConsumer(
+        LeanConsumer(
             **client_options(settings),
             isolation_level="read_committed",
             auto_offset_reset="earliest",
@@ -33,7 +35,7 @@ async def topic_reader(settings: Settings) -> AsyncIterator["TopicReader"]:
 
 class TopicReader:
     def __init__(
-        self, consumer: AIOKafkaConsumer, partition_counts: dict[str, int], settings: Settings
+        self, consumer: LeanConsumer, partition_counts: dict[str, int], settings: Settings
     ) -> None:
         self._consumer = consumer
         self._counts = partition_counts
@@ -60,13 +62,13 @@ class TopicReader:
             self._consumer.seek(partition, max(start, recent))
         return partitions
 
-    async def batches(self, *, follow: bool = False) -> AsyncIterator[list[ConsumerRecord]]:
+    async def batches(self, *, follow: bool = False) -> AsyncIterator[list[KafkaRecord]]:
         """Up to where the topic ended when it was opened or, with `follow`, for ever."""
         while follow or await self._behind():
             for partition, records in (await self._consumer.getmany(timeout_ms=_POLL_MS)).items():
                 yield [one for one in records if follow or one.offset < self._ends[partition]]
 
-    async def fetch(self, source: Source) -> ConsumerRecord | None:
+    async def fetch(self, source: Source) -> KafkaRecord | None:
         """One record, unless retention or compaction has taken it."""
         partition = TopicPartition(source.topic, source.partition)
         if partition not in self._ends and source.topic in self._counts:
@@ -78,7 +80,7 @@ class TopicReader:
             found = await self._consumer.getmany(partition, timeout_ms=_POLL_MS, max_records=1)
             for record in found.get(partition, ()):
                 if record.offset == source.offset:
-                    return record
+                    return cast(KafkaRecord, record)
         return None
 
     async def _behind(self) -> bool:
