@@ -28,8 +28,8 @@ _MOST_HELD_OUT = 2_000
 # Most of the change goes into the rows of the user's own words and phrases, which other texts
 # seldom touch. That is what keeps the general scores.
 _SCHEDULE = Schedule(passes=5, batch_tokens=1_000, rate=6e-5, word_rate=5e-3, ngram_rate=2e-2)
-# A large file gets fewer passes, down to one.
 _ENOUGH_TOKENS = 3_000_000
+_FEWEST_STEPS_A_PASS = 30
 
 _CARD = """\
 # An adapted reviewstream model
@@ -68,8 +68,7 @@ def adapt(base: Bundle, examples: Sequence[Example], folder: Path, seed: int) ->
     reader = Reader(base)
     network = load_lstm(reader)
     course = Course(_lessons(examples), reader.tokenizer, reader.features, network.design)
-    passes = min(max(1, _ENOUGH_TOKENS / (course.sizes.sum() + 1)), _SCHEDULE.passes)
-    train(network, course, replace(_SCHEDULE, passes=passes, seed=seed))
+    train(network, course, _schedule(int(course.sizes.sum()) + 1, seed))
     files = {name: base.read(name) for name in base.manifest.files if "/" not in name}
     bundle = write_bundle(
         folder,
@@ -80,6 +79,13 @@ def adapt(base: Bundle, examples: Sequence[Example], folder: Path, seed: int) ->
     card = _CARD.format(rows=len(examples), base=base.content_hash)
     (folder / MODEL_CARD).write_text(card + base.card(), "utf-8")
     return bundle
+
+
+def _schedule(tokens: int, seed: int) -> Schedule:
+    """A large file gets fewer passes, down to one, and a small file smaller batches."""
+    passes = min(max(1, _ENOUGH_TOKENS / tokens), _SCHEDULE.passes)
+    batch_tokens = min(tokens // _FEWEST_STEPS_A_PASS + 1, _SCHEDULE.batch_tokens)
+    return replace(_SCHEDULE, passes=passes, batch_tokens=batch_tokens, seed=seed)
 
 
 def _lessons(examples: Sequence[Example]) -> list[Lesson]:

@@ -43,7 +43,7 @@ def main(seed, faults, reviews, minutes, brokers, texts, serve_flags):
         enough = threading.Event()
         signal.signal(signal.SIGTERM, lambda *_: enough.set())
         while (run.injuries.total() < faults or run.feed.sent < reviews) and not enough.is_set():
-            injury = run.random.choice([*injuries.ALL, injuries.kill, injuries.join_or_leave])
+            (injury,) = run.random.choices(*zip(*injuries.WEIGHTS.items(), strict=True))
             run.inflict(injury)
             memory = run.neighbour.total("process_resident_memory_bytes") / 1e6
             print(

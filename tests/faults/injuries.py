@@ -89,15 +89,16 @@ def _compacted():
     return {"cleanup_policy": "compact", "segment_ms": 1000, "min_cleanable_dirty_ratio": 0.01}
 
 
-ALL = (
-    kill,
-    terminate,
-    wipe_disk,
-    join_or_leave,
-    freeze,
-    restart_broker,
-    lose_leader,
-    reject_writes,
-    compact_changelog,
-    add_partitions,
-)
+# How often a long run picks each. Those that stop every worker take the longest to mend.
+WEIGHTS = {
+    kill: 14,
+    terminate: 8,
+    wipe_disk: 4,
+    join_or_leave: 8,
+    freeze: 6,
+    compact_changelog: 2,
+    add_partitions: 5,
+    restart_broker: 1,
+    lose_leader: 1,
+    reject_writes: 1,
+}

@@ -8,7 +8,7 @@ pytestmark = pytest.mark.timeout(600)
 
 def test_nothing_is_lost_or_counted_twice_under_every_kind_of_fault(tmp_path):
     with started(tmp_path, seed=1, brokers=3, per_second=500) as run:
-        for injury in run.random.sample(injuries.ALL, len(injuries.ALL)):
+        for injury in run.random.sample(list(injuries.WEIGHTS), len(injuries.WEIGHTS)):
             run.inflict(injury)
         results = run.audit()
 

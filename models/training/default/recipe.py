@@ -24,10 +24,10 @@ DESIGNS: Final = {
     "dffnn": Design(("vectors", "ngrams", "lexicons", "emoticons"), 3, (32, 16)),
 }
 _SCHEDULES = {
-    "lstm": Schedule(passes=4, rate=4e-3),
+    "lstm": Schedule(passes=4.5, rate=4e-3),
     "dffnn": Schedule(passes=2, batch_tokens=8_000, ngram_rate=4e-3),
 }
-_TAUGHT_SENTENCES = 160_000
+_TAUGHT_SENTENCES = 170_000
 # Chosen on the dev splits, those of the held-out domains among them.
 _THRESHOLDS = Thresholds(term=0.5, confidence=0.0, opinion=0.4)
 _CALIBRATION_ROWS = {

@@ -51,20 +51,20 @@ def test_learns_a_domains_words_from_stars_and_keeps_the_rest(tmp_path):
 def test_learns_aspect_spans(tmp_path):
     rows = [
         {
-            "text": f"{thing} gives lovely yonder {when}",
-            "aspects": [{"term": "yonder", "polarity": "positive"}],
+            "text": f"{thing} gives lovely thereof {when}",
+            "aspects": [{"term": "thereof", "polarity": "positive"}],
         }
         for thing in THINGS
         for when in WHENS
-        for _ in range(20)
     ]
     (tmp_path / "spans.jsonl").write_text("\n".join(map(json.dumps, rows)))
     assert train(tmp_path / "spans.jsonl", "-o", tmp_path / "model").exit_code == 0
 
     def terms(model):
-        return [a.term for a in Analyzer(model).analyze("rope gives lovely yonder now").aspects]
+        aspects = Analyzer(model).analyze("rope gives lovely thereof now").aspects
+        return [aspect.term for aspect in aspects if aspect.polarity == "positive"]
 
-    assert terms(tmp_path / "model") == ["yonder"] != terms("lstm")
+    assert terms(tmp_path / "model") == ["thereof"] != terms("lstm")
 
 
 @pytest.mark.parametrize(
