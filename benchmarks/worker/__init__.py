@@ -1,0 +1,1 @@
+"""The worker by itself: latency, start-up, memory and scaling."""
