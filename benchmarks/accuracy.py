@@ -4,6 +4,7 @@ Run as `python -m benchmarks.accuracy DATA [SCORER ...]`.
 """
 
 import random
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Final
@@ -41,6 +42,7 @@ ROWS: Final = {
     "semeval16_opinions": (("semeval16_restaurants",), "opinions"),
     "grocery_opinions": (("dmaste_grocery",), "opinions"),
 }
+_TIMED_ROWS: Final = ("tweeteval", "amazon")
 
 
 def analysis_of(chances: Sequence[float], aspects: Sequence[Aspect] = ()) -> Analysis:
@@ -48,23 +50,31 @@ def analysis_of(chances: Sequence[float], aspects: Sequence[Aspect] = ()) -> Ana
     return Analysis("ok", Sentiment("neutral", 0, False, Probabilities(*chances)), [*aspects], [])
 
 
-def _ours(model: str, aspects: str) -> Callable[[Path], Analyse]:
-    return lambda _: Analyzer(model, aspects).analyze_batch
+def _ours(model: str, aspects: str) -> Callable[[Path, Path], Analyse]:
+    return lambda *_: Analyzer(model, aspects).analyze_batch
 
 
-def _distilbert(work: Path) -> Analyse:
+def _distilbert(_: Path, work: Path) -> Analyse:
     model = DistilBert(exported(work))
     return lambda texts: [analysis_of((1 - p, 0, p)) for p in model.positive_chances(texts)]
 
 
-# Each takes the work folder, and gives a function from texts to their analyses.
-SCORERS: Final[dict[str, Callable[[Path], Analyse]]] = {
+def _teacher(data: Path, work: Path) -> Analyse:
+    from benchmarks.peers.teacher import Roberta
+
+    model = Roberta(data, work)
+    return lambda texts: [analysis_of(*found) for found in model.read(texts)]
+
+
+# Each takes the data and work folders, and gives a function from texts to their analyses.
+SCORERS: Final[dict[str, Callable[[Path, Path], Analyse]]] = {
     "lstm": _ours("lstm", "tagger"),
     "dffnn": _ours("dffnn", "none"),
     "ivader": _ours("ivader", "none"),
     "vader": _ours("vader", "none"),
     "rules": _ours("lstm", "rules"),
     "distilbert": _distilbert,
+    "teacher": _teacher,
 }
 
 
@@ -90,6 +100,12 @@ def figure(row: str, examples: list[Example], analyse: Analyse) -> float:
     return (scores.aspects.terms if measure == "terms" else scores.aspects.terms_with_polarity).f1
 
 
+def _texts_a_second(analyse: Analyse, texts: list[str]) -> float:
+    started = time.process_time()
+    analyse(texts)
+    return len(texts) / (time.process_time() - started)
+
+
 def _opinions(example: Example) -> list[GoldAspect]:
     return [one for one in example.aspects or () if one.polarity in ("negative", "positive")]
 
@@ -101,7 +117,7 @@ def _opinions(example: Example) -> list[GoldAspect]:
 @click.option("--work", type=Path, default=WORK, show_default=True)
 def main(data: Path, names: tuple[str, ...], rows: int, work: Path) -> None:
     """Score models on samples of the test sets in DATA. With no names, score them all."""
-    scorers = {name: SCORERS[name](work) for name in names or SCORERS}
+    scorers = {name: SCORERS[name](data, work) for name in names or SCORERS}
     finds_aspects = {name: bool(one(["Great food"])[0].aspects) for name, one in scorers.items()}
 
     def line(row: str) -> list[object]:
@@ -114,7 +130,16 @@ def main(data: Path, names: tuple[str, ...], rows: int, work: Path) -> None:
         ]
         return [row, len(examples), *cells]
 
+    def speed(row: str) -> list[object]:
+        texts = [one.text for one in sample(data, row, rows)]
+        return [
+            row,
+            len(texts),
+            *(f"{_texts_a_second(one, texts):,.0f}" for one in scorers.values()),
+        ]
+
     print_table("Accuracy", ["Row", "Texts", *scorers], map(line, ROWS))
+    print_table("Texts a CPU second", ["Row", "Texts", *scorers], map(speed, _TIMED_ROWS))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ Each variant is a `Design` for the one network and trainer, and learns from gold
 import gzip
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -18,7 +19,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
-from benchmarks.tables import print_table
+from benchmarks.tables import percent, print_table
 from reviewstream.models.bundle import Design
 from reviewstream.models.evaluation.sentiment import sentiment_scores
 from reviewstream.models.features.cooccurrence import CategoryWeights, items_of
@@ -44,6 +45,8 @@ WSA_VARIANTS = {
     "Vectors": ("vectors",),
     "All": ("lexicons", "ngrams", "vectors"),
 }
+# The restaurant set is so small that one run says little.
+SEEDS = 3
 WSA_NGRAMS = (600, 330, 70)
 
 
@@ -64,10 +67,21 @@ def hfv_ablation(ground: Groundwork) -> None:
     for name, blocks in HFV_VARIANTS.items():
         design = Design(blocks, 2, (32, 32), (62,))
         few = Schedule(passes=6, batch_tokens=1_000, rate=5e-3)
-        scores = fit(ground, ground.features, design, few, sentences[0], sentences[1:])
+        runs = [
+            fit(
+                ground,
+                ground.features,
+                design,
+                replace(few, seed=seed),
+                sentences[0],
+                sentences[1:],
+            )
+            for seed in range(SEEDS)
+        ]
         many = Schedule(passes=2, batch_tokens=2_000, rate=5e-3)
-        scores += fit(ground, ground.features, design, many, tweets, tweet_tests)
-        rows.append([name, *(f"{100 * s.accuracy:.1f} / {100 * s.f1:.1f}" for s in scores)])
+        on_tweets = fit(ground, ground.features, design, many, tweets, tweet_tests)
+        cells = [[(s.accuracy, s.f1) for (s,) in runs], *([(s.accuracy, s.f1)] for s in on_tweets)]
+        rows.append([name, *(" / ".join(map(percent, np.mean(cell, axis=0))) for cell in cells)])
     print_table(
         "HFV + LSTM",
         ["Accuracy / F1", "SemEval-2014 restaurants", "Sentiment140", "STS-Gold"],
@@ -135,7 +149,7 @@ def wsa_ablation(ground: Groundwork) -> None:
 
 def fit(ground, stage, design, schedule, lessons, tests):
     """Trains one variant, with skip-grams as its only knowledge of words, and scores each test."""
-    torch.manual_seed(0)
+    torch.manual_seed(schedule.seed)
     course = Course(lessons, ground.tokenizer, stage, design)
     vectors = torch.from_numpy(ground.skip_grams)
     network = Network(design, stage, course.dense.shape[1], vectors, vectors)

@@ -48,7 +48,8 @@ def train(
 
     network.train()
     console = Console(stderr=True)
-    for step in track(range(first, len(draws)), "Training", console=console, transient=True):
+    steps = range(first, len(draws))
+    for step in track(steps, "Training", console=console, disable=not console.is_terminal):
         torch.default_generator.manual_seed(schedule.seed * len(draws) + step)
         done = (step + 0.5) / len(draws)
         torch.autograd.backward(_loss(network, course.batch(draws[step])) / schedule.batch_tokens)
