@@ -1,8 +1,4 @@
-"""Cuts a text into forms, and spells each form as the words that a model reads.
-
-A form is a stretch of text with the white space before it, so a text's forms add up to the text
-and their lengths give the offsets.
-"""
+"""Cuts a chunk of text between spaces into forms, and spells each as the words a model reads."""
 
 import re
 import unicodedata
@@ -12,33 +8,26 @@ _LETTER = r"[^\W_]"
 _MARKS = r"\u0300-\u036f\u00ad"  # Combining accents and the soft hyphen stay inside a word.
 _APOSTROPHES = "'\u2019\u2018\u02bc\u00b4`\uff07"
 _MODIFIERS = r"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*+"
-_BLOCK_TAGS = "br|p|div|li|ul|ol|tr|td|th|table|h[1-6]|hr|blockquote"
-_INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|img|small|sub|sup|code|pre|html|body"
 
 _LINK = (
     r"(?i:https?://|www\.|(?:[a-z\d-]{1,30}+\.){1,3}(?:com?|ly|be|gl|org|net|io|me)/)"
     r'[^\s<>"\U0001f000-\U0001faff\u2600-\u27bf]*+'
 )
 _HANDLE = r"@\w++(?:[.@-]\w++)*+"
-_TAG = rf"</?(?i:{_BLOCK_TAGS}|{_INLINE_TAGS})(?:\s++(?=[\w-]++=)[^<>]*+|\s*+/?)>"
 _EMOTICON = (
     rf"[:;=][-^{_APOSTROPHES}]?(?:\)++|[(\[\]/\\|*dDpPoO]++(?!\w))"
     r"|</?3++(?!\w)|\^[_.-]?\^|-_++-|>[_.]<"
 )
 
 FORM: Final = re.compile(
-    r"\s*+(?:"
-    r"[a-zA-Z]++(?=[ ,!]|\. )"  # Most forms: the same match as below, found sooner.
-    rf"|{_LINK}|{_HANDLE}|{_TAG}|{_EMOTICON}"
+    rf"{_LINK}|{_HANDLE}|{_EMOTICON}"
     r"|\d++(?:[.,:/]\d++)++"
     rf"|#?{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+|[{_APOSTROPHES}]{_LETTER}++)*+"
     r"|[!?]++|\.++|[-\u2010-\u2015]++|\*++|_++"
     rf"|\S{_MODIFIERS}(?:\u200d[^\w\s]{_MODIFIERS})*+"
-    r")"
 )
-LINE_BREAK: Final = re.compile(rf"[\n\r\u2028\u2029]|</?(?i:{_BLOCK_TAGS})\b")
 
-_UNREAD = re.compile(f"{_LINK}|{_HANDLE}|{_TAG}")
+_UNREAD = re.compile(f"{_LINK}|{_HANDLE}")
 _IS_EMOTICON = re.compile(_EMOTICON)
 _POSSESSIVE = re.compile(rf"(?<=.)[{_APOSTROPHES}][sS]$")
 _WHOLE_WITH_S = frozenset({"it", "that", "he", "she", "there", "what", "let", "here", "who"})
@@ -54,9 +43,9 @@ _INVISIBLE = frozenset({"Cc", "Cf", "Mn", "Me", "Cs", "Co"})
 
 
 def spell(form: str) -> list[tuple[str, int, int]]:
-    """The words of a form that has no white space before it, each with its start and end.
+    """The words of a form, each with its start and end.
 
-    Links, handles and HTML tags have none. Case, the style of apostrophe, skin tones and
+    Links and handles have none. Case, the style of apostrophe, skin tones and
     variation selectors are dropped here, so no model can depend on them.
     """
     end = len(form)

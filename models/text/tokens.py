@@ -9,8 +9,8 @@ import numpy as np
 
 from reviewstream.models.arrays import Ints, Mask, bounds_of, owners, ranges, totals
 from reviewstream.models.text import traits
-from reviewstream.models.text.form_table import FormTable
 from reviewstream.models.text.language import FOREIGN
+from reviewstream.models.text.spellings import Spellings
 from reviewstream.schemas.analysis import Status
 
 LONGEST_SENTENCE: Final = 96
@@ -31,8 +31,8 @@ class Tokens:
     traits: Ints
     foreignness: Ints
     lines: Ints  # Rises at each line break.
-    entries: Ints
-    table: FormTable
+    entries: Ints  # In the table.
+    table: Spellings
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviewstream.models.text import form_table
+from reviewstream.models.text import spellings
 from reviewstream.models.text.tokenizer import Tokenizer
 from reviewstream.models.text.tokens import LONGEST_SENTENCE
 from reviewstream.models.text.vocabulary import UNKNOWN_ROWS, Vocabulary
@@ -129,8 +129,22 @@ def test_an_unknown_spelling_takes_the_row_of_a_plainer_one(tokenizer):
 
 
 def test_a_full_table_is_replaced_and_earlier_tokens_stay_readable(monkeypatch):
-    monkeypatch.setattr(form_table, "_MOST_BYTES", 100)
+    monkeypatch.setattr(spellings, "_MOST_BYTES", 100)
     tokenizer = Tokenizer(Vocabulary(WORDS))
     first, second = tokenizer.tokenize(["one two"]), tokenizer.tokenize(["three"])
     assert first.table is not second.table
     assert (first.words, second.words) == (["one", "two"], ["three"])
+
+
+def test_chunks_that_look_alike_in_bytes_are_kept_apart(tokenizer):
+    words = ["中", "文", "é", "è", "a" * 16, "a" * 16 + "b", "a" * 16 + "c", "a" * 8, "a" * 8 + "b"]
+    for _ in range(2):
+        assert tokenizer.tokenize(words).words == words
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(AWKWARD)
+def test_what_was_met_before_changes_nothing(tokenizer, text):
+    tokenizer.tokenize([text.upper()])
+    used, fresh = tokenizer.tokenize([text]), Tokenizer(tokenizer.vocabulary).tokenize([text])
+    assert (used.words, slices(used)) == (fresh.words, slices(fresh))
