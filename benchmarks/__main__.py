@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Final
 
 import click
+import msgspec
 
 from benchmarks.data import WORK
 from benchmarks.speed import interfaces
@@ -18,7 +19,7 @@ from benchmarks.tables import print_table
 from benchmarks.workload import SHAPES
 from reviewstream.streams.local_kafka import LocalKafka, free_port
 
-_PARTS: Final = ("peers", "chart", "options")
+_PARTS: Final = ("peers", "options", "chart")
 
 
 @click.command()
@@ -27,23 +28,26 @@ _PARTS: Final = ("peers", "chart", "options")
 @click.option("--scale", default=1.0, help="Shortens or lengthens every round.")
 @click.option("--work", type=Path, default=WORK, show_default=True)
 def main(data: Path, skip: tuple[str, ...], scale: float, work: Path) -> None:
-    """Measure speed on the texts in DATA. The chart is written to the work folder."""
+    """Measure speed on the texts in DATA. The work folder gets a chart of the latest race."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     # Idle thread pools spin, which would count against whoever has them.
     os.environ |= dict.fromkeys(("RAYON_NUM_THREADS", "OMP_NUM_THREADS"), "1")
     work.mkdir(parents=True, exist_ok=True)
+    latest = work / "paces.json"
     with TemporaryDirectory() as scratch, LocalKafka(Path(scratch), free_port()) as kafka:
         race = Race(kafka.address, data, work, scale)
-        paces = {} if "peers" in skip else _race_peers(race, work)
-        if paces:
+        if "peers" not in skip:
+            paces = _race_peers(race, work)
+            latest.write_bytes(msgspec.json.encode(paces))
             time_steps(data, paces)
-        if paces and "chart" not in skip:
-            draw_chart(data, work, paces, work / "accuracy-and-speed.svg")
         if "options" not in skip:
             interfaces.time_serve(race)
             interfaces.time_commands(data, Path(scratch))
             interfaces.time_analyzer(data)
             interfaces.time_lengths()
+    if "chart" not in skip and latest.exists():
+        paces = msgspec.json.decode(latest.read_bytes(), type=dict[str, dict[str, Pace]])
+        draw_chart(data, work, paces, work / "accuracy-and-speed.svg")
 
 
 def _race_peers(race: Race, work: Path) -> dict[str, dict[str, Pace]]:

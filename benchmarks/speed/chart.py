@@ -26,7 +26,7 @@ def draw_chart(data: Path, work: Path, paces: Mapping[str, Mapping[str, Pace]], 
     chart, panels = plt.subplots(
         1, len(_ROW_OF), figsize=(9, 3.6), layout="constrained", sharey=True
     )
-    scorers = {scorer: SCORERS[scorer](work) for scorer in set(SCORER_OF.values())}
+    scorers = {scorer: SCORERS[scorer](data, work) for scorer in set(SCORER_OF.values())}
     for panel, (shape, row) in zip(panels, _ROW_OF.items(), strict=True):
         examples = sample(data, row, _SAMPLE)
         accuracy = {name: 100 * figure(row, examples, one) for name, one in scorers.items()}

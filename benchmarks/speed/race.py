@@ -45,7 +45,6 @@ class Race:
 
     def __init__(self, brokers: str, data: Path, work: Path, scale: float = 1) -> None:
         self._brokers, self._data, self._work, self._scale = brokers, data, work, scale
-        self._producer = Producer({"bootstrap.servers": brokers, "linger.ms": 20})
 
     def run(self, contender: Contender, rounds: int = 3) -> dict[str, Pace]:
         """For each shape, the median of the rounds after one that warms the worker up."""
@@ -57,7 +56,8 @@ class Race:
             self._started(contender, prefix) as (process, worker),
             closing(Consumer({"bootstrap.servers": self._brokers, "group.id": "ends"})) as ends,
         ):
-            lane = _Lane(prefix, self._producer, ends, process, worker)
+            producer = Producer({"bootstrap.servers": self._brokers, "linger.ms": 20})
+            lane = _Lane(prefix, producer, ends, process, worker)
             paces = {}
             for shape in SHAPES:
                 size = max(int(contender.rounds[shape] * self._scale), 1)

@@ -125,5 +125,6 @@ def _positive_shares(holders: Floats, seeds: Floats, recipe: Recipe) -> Floats:
 def _scores(shares: Floats, recipe: Recipe) -> Floats:
     """Polarity times a weight that falls as the entropy of the term's two senses rises."""
     entropy = (entr(shares) + entr(1 - shares)) / np.log(2)
-    weights: Floats = (1 - entropy).clip(min=0) ** recipe.entropy_power
-    return STRONGEST * np.sign(shares - 0.5) * weights
+    weights = (1 - entropy).clip(min=0) ** recipe.entropy_power
+    scores: Floats = STRONGEST * np.sign(shares - 0.5) * weights
+    return scores
