@@ -1,34 +1,35 @@
 """The command line with the commit order broken on purpose, to show that the audit notices.
 
 BROKEN_COMMIT names which half goes first, in a transaction of its own: `offsets` or `outputs`.
+After SIGUSR1, the worker is killed when it next has reviews between the halves.
 """
 
-import asyncio
 import os
+import signal
+import threading
 
 from aiokafka import TopicPartition
 
 from reviewstream.streams.cli import main
 from reviewstream.streams.delivery.writer import Writer
 
+# A transaction must hold an offset. This one is of a topic that nobody reads.
+DECOY = {TopicPartition("reviews.features", 0): 0}
+
 commit = Writer.commit
-GAP_SECONDS = 0.5  # Long enough that a random kill almost always lands in it.
+doomed = threading.Event()
 
 
-async def offsets_first(self, writes, offsets, member):
-    await commit(self, [], offsets, member)
-    await asyncio.sleep(GAP_SECONDS)
-    await commit(self, writes, offsets, member)
-
-
-async def outputs_first(self, writes, offsets, member):
-    await commit(self, writes, {TopicPartition("reviews.features", 0): 0}, member)  # A decoy.
-    await asyncio.sleep(GAP_SECONDS)
-    await commit(self, [], offsets, member)
+async def commit_in_halves(self, writes, offsets, member):
+    halves = [([], offsets), (writes, DECOY)]
+    first, second = halves if os.environ["BROKEN_COMMIT"] == "offsets" else reversed(halves)
+    await commit(self, *first, member)
+    if doomed.is_set() and any(one.topic == "reviews.sentiment" and one.keys for one in writes):
+        signal.raise_signal(signal.SIGKILL)
+    await commit(self, *second, member)
 
 
 if __name__ == "__main__":
-    Writer.commit = {"offsets": offsets_first, "outputs": outputs_first}[
-        os.environ["BROKEN_COMMIT"]
-    ]
+    Writer.commit = commit_in_halves
+    signal.signal(signal.SIGUSR1, lambda *_: doomed.set())
     main()

@@ -82,7 +82,7 @@ def test_lean_records_say_what_aiokafkas_do(rig, client):
 def test_the_broker_gathers_records_only_while_they_flow(rig, client):
     async def after_one_more(consumer, timeout_ms):
         await asyncio.to_thread(client.send, rig.source.topic, [b"value"])
-        return await consumer.getmany(timeout_ms=timeout_ms)
+        return await consumer.next_records(timeout_ms)
 
     async def run():
         gathering = {"fetch_min_bytes": 1 << 20, "fetch_max_wait_ms": 30_000}
@@ -93,6 +93,24 @@ def test_the_broker_gathers_records_only_while_they_flow(rig, client):
             assert not await after_one_more(consumer, 700)
 
     asyncio.run(run())
+
+
+def test_a_batch_is_bounded_by_its_size_once_decompressed(rig, client):
+    options = {"compression_type": "zstd", "max_batch_size": 1 << 20}
+    client.send(rig.source.topic, [b"x" * 1000] * 1000, **options)
+
+    async def run():
+        async with LeanConsumer(**rig.options, fetch_max_bytes=200_000) as consumer:
+            consumer.assign([rig.source])
+            consumer.seek(rig.source, 0)
+            batches = []
+            while sum(map(len, batches)) < 1000:
+                batches.append((await consumer.next_records(1000)).get(rig.source, []))
+            return batches
+
+    batches = asyncio.run(run())
+    assert [record.offset for batch in batches for record in batch] == list(range(1000))
+    assert max(map(len, batches)) <= 300
 
 
 def test_a_changelog_is_read_past_markers_that_compaction_emptied(rig, client, monkeypatch):
