@@ -81,7 +81,7 @@ class Story:
         async with topic_reader(self._settings) as reader:
             await reader.open("sentiment", last=0)
             async for records in reader.batches(follow=True):
-                events = [json.decode(record.value, type=Classified) for record in records]
+                events = [json.decode(one.value, type=Classified) for one in records if one.value]
                 if self._trouble:
                     events = [event for event in events if event.entity == STAR_PRODUCT]
                 if events and time.monotonic() >= next_at:
