@@ -60,7 +60,8 @@ def read_lexicon(path: Path) -> Lexicon:
         lines = Lines(stream, None)
         try:
             for line in lines:
-                if entry := _entry(line.strip().rstrip(",;")):
+                # Columns after the score, as in VADER's own file, are notes.
+                if entry := _entry(" ".join(re.split(r"\t+", line.strip())[:2]).rstrip(",;")):
                     lexicon[entry[0]] = entry[1]
         except ReviewstreamError as error:
             raise ReviewstreamError(f"{path}: line {lines.number}: {error}") from None

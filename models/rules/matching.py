@@ -42,8 +42,12 @@ class PatternMatcher:
         lemmas = ["", *sorted(named.union(_CONTRASTS))]
         self.lemma_numbers = {lemma: number for number, lemma in enumerate(lemmas)}
         self._kinds = [_Kind(*facts) for facts in product(lemmas, (False, True), TAGS)]
-        self._names = np.array([*map(str, range(len(self._kinds))), _END_OF_SENTENCE], object)
+        self._names = np.array([*map(str, range(len(self._kinds)))], object)
         self._needs_lexicon = needs_lexicon
+        starred = {slot for slots in patterns for slot in slots if slot.role == "opinion"}
+        self._can_be_opinion = np.array(
+            [any(self._fits(kind, slot) for slot in starred) for kind in self._kinds]
+        )
         self._vocab, self._document = spacy.vocab.Vocab(), spacy.tokens.Doc
         self._matcher = spacy.matcher.Matcher(self._vocab, validate=False)
         self._tests: dict[tuple[str, ...], dict[Any, Any]] = {}
@@ -65,13 +69,16 @@ class PatternMatcher:
 
     def find(self, tags: Ints, lemmas: Ints, is_opinion: Mask, sentences: Ints) -> Matches:
         """Takes each unit's tag, lemma number and sentence. No match crosses a sentence's end."""
-        places = np.arange(len(tags)) + np.cumsum(np.diff(sentences, prepend=0) > 0)
-        kinds = np.full(places.max(initial=0) + 1, len(self._kinds))
-        kinds[places] = (2 * lemmas + is_opinion) * len(TAGS) + tags
-        found = self._matcher(self._document(self._vocab, self._names.take(kinds).tolist()))
+        kinds = (2 * lemmas + is_opinion) * len(TAGS) + tags
+        # The matcher tries every layout at every unit, so it sees only sentences that could match.
+        units = np.flatnonzero(np.isin(sentences, sentences[self._can_be_opinion[kinds]]))
+        places = np.arange(len(units)) + np.cumsum(np.diff(sentences[units], prepend=0) > 0)
+        names = np.full(places.max(initial=0) + 1, _END_OF_SENTENCE, object)
+        names[places] = self._names[kinds[units]]
+        found = self._matcher(self._document(self._vocab, names.tolist()))
         keys, starts, _ = np.array(found, np.intp).reshape(-1, 3).T
         rules, *offsets = self._layouts[keys - 1].T
-        starts = np.searchsorted(places, starts)
+        starts = units[np.searchsorted(places, starts)]
         return Matches(rules, *(starts + offset for offset in offsets))
 
     def _test(self, slot: Slot) -> dict[Any, Any]:

@@ -103,7 +103,7 @@ def test_a_users_file_changes_the_result_and_the_version(tmp_path):
     "data",
     [
         "Word;Score;\r\nCafé;1,5;\r\n;;\r\nLAGGY;-2;\r\n".encode("utf-8-sig"),
-        "café\t+1.5\n\n# mine\nlaggy\t\u22122\n".encode("utf-16"),
+        "café\t\t+1.5\tsee ticket 12\n\n# mine\nlaggy\t\u22122\n".encode("utf-16"),
         '"café","1.5"\n"laggy","-2.0"'.encode("cp1252"),
     ],
 )
