@@ -116,9 +116,8 @@ def measure(brokers: str, size: int, folder: Path) -> list[list[str]]:
         rows, memory = worker.metric("reviewstream_table_rows"), process.memory_info().rss / 1e6
         cpu = sum(process.cpu_times()[:2])
         print(f"| {rows:,.0f} | {reviews:,} | {memory:.0f} | {ready:.1f} ({cpu:.1f}) |", flush=True)
-        wait_for(
-            lambda: process.cpu_percent(5) < 2.5, 600
-        )  # Until the aspects topic is up to date.
+        # A restored worker first brings the aspects topic up to date.
+        wait_for(lambda: process.cpu_percent(5) < 2.5, 600)
         columns = [timed([worker])]
     if size == 100_000:
         with running(4, flags, folder) as workers:
