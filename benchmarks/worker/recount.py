@@ -24,6 +24,7 @@ def recount(brokers: str, work: Path, data: Path) -> None:
         lab.sent = len(values)
         wait_for(lab.is_counted, timeout=900, interval=1)
 
+        megabytes = lab.megabytes()
         sent, rows = sorted(msgspec.json.decode(value)["id"] for value in values), []
         for stage in ("preprocessed", "features", "sentiment"):
             ids = []
@@ -34,6 +35,8 @@ def recount(brokers: str, work: Path, data: Path) -> None:
                     expected.add(event)
             rows.append([f"Each id once on {stage}", sorted(ids) == sent])
         rows.append(["Every row equals the recount", expected.differences(worker) == []])
-    print_table(f"{len(values):,} reviews from kcat", ["Check", "Holds"], rows)
+    print_table(
+        f"{len(values):,} reviews from kcat, in {megabytes:.0f} MB", ["Check", "Holds"], rows
+    )
     if not all(holds for _, holds in rows):
         raise SystemExit(1)
