@@ -14,6 +14,7 @@ from benchmarks.speed import interfaces
 from benchmarks.speed.chart import draw_chart
 from benchmarks.speed.contenders import TARGETS, contenders
 from benchmarks.speed.race import Pace, Race
+from benchmarks.speed.sizing import print_sizing
 from benchmarks.speed.steps import time_steps
 from benchmarks.tables import print_table
 from benchmarks.workload import SHAPES
@@ -40,6 +41,7 @@ def main(data: Path, skip: tuple[str, ...], scale: float, work: Path) -> None:
             paces = _race_peers(race, work)
             latest.write_bytes(msgspec.json.encode(paces))
             time_steps(data, paces)
+            print_sizing(paces)
         if "options" not in skip:
             interfaces.time_serve(race)
             interfaces.time_commands(data, Path(scratch))

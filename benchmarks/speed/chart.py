@@ -7,7 +7,7 @@ from typing import Final
 import matplotlib.pyplot as plt
 
 from benchmarks.accuracy import SCORERS, figure, sample
-from benchmarks.speed.contenders import DEFAULT, FAST, SCORER_OF
+from benchmarks.speed.contenders import PROFILES, SCORER_OF
 from benchmarks.speed.race import Pace
 
 _ROW_OF: Final = {"tweets": "sentiment140", "reviews": "blitzer"}
@@ -27,7 +27,7 @@ def draw_chart(data: Path, work: Path, paces: Mapping[str, Mapping[str, Pace]], 
         accuracy = {name: 100 * figure(row, examples, one) for name, one in scorers.items()}
         for (name, pace), marker in zip(paces.items(), _MARKERS, strict=True):
             point = (pace[shape].per_cpu_second, accuracy[SCORER_OF[name]])
-            colour = _OURS if name in (DEFAULT, FAST) else _THEIRS
+            colour = _OURS if name in PROFILES else _THEIRS
             panel.scatter(*point, 60, colour, marker=marker, label=name, zorder=2)
         panel.set(title=f"{shape.capitalize()} (accuracy on {row})", xscale="log", ylim=(60, 100))
         panel.set_xlabel("Events a CPU second, Kafka to Kafka")

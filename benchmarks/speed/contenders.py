@@ -12,6 +12,7 @@ QUIX_VADER: Final = "Quix Streams + VADER"
 FAUST_VADER: Final = "Faust + VADER"
 QUIX_DISTILBERT: Final = "Quix Streams + DistilBERT"
 
+PROFILES: Final = {DEFAULT: "Default", FAST: "Fast profile"}
 TARGETS: Final = (
     (DEFAULT, QUIX_DISTILBERT, {"tweets": 40, "reviews": 50}),
     (DEFAULT, FAUST_VADER, {"tweets": 3, "reviews": 2.5}),

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Final
 from unittest.mock import patch
 
-from benchmarks.speed.contenders import DEFAULT, FAST
+from benchmarks.speed.contenders import DEFAULT, FAST, PROFILES
 from benchmarks.speed.race import Pace
 from benchmarks.tables import print_table
 from benchmarks.workload import SHAPES, texts_of
@@ -17,7 +17,7 @@ from reviewstream.models import Analyzer
 from reviewstream.schemas.events import Review
 from reviewstream.schemas.settings import Settings
 
-_PROFILES: Final = {
+_SETUPS: Final = {
     DEFAULT: ("lstm", "tagger", Settings().emit),
     FAST: ("dffnn", "none", ("sentiment",)),
 }
@@ -35,10 +35,10 @@ _BATCHES: Final = {"tweets": (2000, 20), "reviews": (200, 30)}
 def time_steps(data: Path, paces: Mapping[str, Mapping[str, Pace]]) -> None:
     """The analysis is timed in this process, and the rest of the worker's time is the stream's."""
     columns = {}
-    for name, shape in ((name, shape) for name in _PROFILES for shape in SHAPES):
+    for name, shape in ((name, shape) for name in _SETUPS for shape in SHAPES):
         steps, whole = _analysis_micros(name, data, shape), 1e6 / paces[name][shape].per_cpu_second
         cells = [*(steps[step] for step in _STEPS), whole - steps.total(), whole]
-        columns[f"{name.partition(', ')[2].capitalize()}, {shape}"] = [f"{n:.1f}" for n in cells]
+        columns[f"{PROFILES[name]}, {shape}"] = [f"{n:.1f}" for n in cells]
     names = [*_STEPS.values(), "Kafka, JSON and tables", "All"]
     print_table(
         "µs of CPU an event", ["Step", *columns], zip(names, *columns.values(), strict=True)
@@ -46,7 +46,7 @@ def time_steps(data: Path, paces: Mapping[str, Mapping[str, Pace]]) -> None:
 
 
 def _analysis_micros(profile: str, data: Path, shape: str) -> Counter[str]:
-    model, aspects, stages = _PROFILES[profile]
+    model, aspects, stages = _SETUPS[profile]
     analyzer, texts, now = Analyzer(model, aspects), texts_of(data, shape), datetime.now(UTC)
     size, count = _BATCHES[shape]
     gc.freeze()
