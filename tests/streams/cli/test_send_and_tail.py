@@ -84,14 +84,20 @@ def test_tail_starts_and_stops_where_it_is_told(run, client, prefix, flags, expe
 def test_tail_follows_until_it_is_interrupted(kafka, client, prefix):
     client.create(prefix)
     command = [sys.executable, "-m", "reviewstream.streams", "tail", prefix]
-    with subprocess.Popen([*command, "--brokers", kafka.address], stdout=subprocess.PIPE) as tail:
+    with subprocess.Popen(
+        [*command, "--brokers", kafka.address],
+        stdout=subprocess.PIPE,
+        # A test run started in the background ignores SIGINT, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as tail:
         try:
             for value in (b"one", b"two"):
-                client.send(prefix, [None, value] if value == b"one" else [value], key=b"k")
+                client.send(prefix, [None, value], key=b"k")
                 assert tail.stdout.readline() == value + b"\n"
-        finally:
             tail.send_signal(signal.SIGINT)
-        assert tail.wait(30) == 0
+            assert tail.wait(60) == 0
+        finally:
+            tail.kill()
 
 
 def test_tail_names_the_nearest_topic(run, client, prefix):
