@@ -30,7 +30,6 @@ _PARTS: Final = ("peers", "options", "chart")
 @click.option("--work", type=Path, default=WORK, show_default=True)
 def main(data: Path, skip: tuple[str, ...], scale: float, work: Path) -> None:
     """Measure speed on the texts in DATA. The work folder gets a chart of the latest race."""
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     # Idle thread pools spin, which would count against whoever has them.
     os.environ |= dict.fromkeys(("RAYON_NUM_THREADS", "OMP_NUM_THREADS"), "1")
     work.mkdir(parents=True, exist_ok=True)
