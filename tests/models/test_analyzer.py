@@ -3,6 +3,8 @@
 import html
 import math
 import random
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
@@ -168,3 +170,9 @@ def test_each_stage_has_an_event_for_each_review(analyzer):
 def test_an_empty_batch_is_no_error(analyzer):
     assert analyzer.analyze_batch([]) == []
     assert analyzer.process([]).classified == []
+
+
+def test_analysis_leaves_no_telemetry_behind(tmp_path):
+    script = "from reviewstream.models import Analyzer; Analyzer()"
+    subprocess.run([sys.executable, "-c", script], env={"HOME": str(tmp_path)}, check=True)
+    assert list(tmp_path.iterdir()) == []

@@ -56,7 +56,9 @@ def contrasts(lessons: Sequence[Lesson], count: int, rng: random.Random) -> Iter
         moved = [
             Mark(m.start + len(lead), m.end + len(lead), m.polarity) for m in second.terms or []
         ]
-        yield Lesson(lead + second.text, terms=[*(first.terms or []), *moved])
+        # Both kinds of opinion are not none, and the later one weighs more.
+        leaning = (0.7, 0.0, 0.3) if moved[0].polarity == NEGATIVE else (0.3, 0.0, 0.7)
+        yield Lesson(lead + second.text, leaning, terms=[*(first.terms or []), *moved])
 
 
 def with_faces(taught: Sequence[Lesson], count: int, rng: random.Random) -> Iterator[Lesson]:

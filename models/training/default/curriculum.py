@@ -19,6 +19,8 @@ from reviewstream.models.training.lessons import Lesson
 _CHARACTERS_A_WEIGHT = 200
 _MOST_WEIGHT = 6.0
 _TAUGHT_REPEATS = 2.0
+# Most review sentences that the teacher learnt from hold an opinion, so it finds too few neutral.
+_NEUTRAL_ODDS = 3.0
 
 
 def curriculum(corpus: Corpus, taught: list[Lesson], seed: int) -> list[Lesson]:
@@ -44,6 +46,20 @@ def curriculum(corpus: Corpus, taught: list[Lesson], seed: int) -> list[Lesson]:
         *augmentation.buried_opinions(taught, 3_000, rng),
         *constructions(every_term, 15_000, rng),
     ]
+
+
+def finishing_curriculum(corpus: Corpus, taught: list[Lesson], seed: int) -> list[Lesson]:
+    """The same sources, with gold spans twice as often and the teacher's labels half as often."""
+    lessons = curriculum(corpus, taught, seed)
+    for lesson in lessons:
+        if lesson.taught is not None and lesson.sentiment:
+            negative, neutral, positive = lesson.sentiment
+            total = negative + _NEUTRAL_ODDS * neutral + positive
+            lesson.sentiment = negative / total, _NEUTRAL_ODDS * neutral / total, positive / total
+            lesson.repeats /= 2
+        elif lesson.terms is not None:
+            lesson.repeats *= 2
+    return lessons
 
 
 def _sentiment_lessons(corpus: Corpus, name: str) -> list[Lesson]:

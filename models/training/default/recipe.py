@@ -12,7 +12,7 @@ from reviewstream.models.bundle import Bundle, Design, Thresholds, pack, write_b
 from reviewstream.models.training.calibration import calibrate
 from reviewstream.models.training.course import Course
 from reviewstream.models.training.default.corpus import balanced
-from reviewstream.models.training.default.curriculum import curriculum
+from reviewstream.models.training.default.curriculum import curriculum, finishing_curriculum
 from reviewstream.models.training.default.groundwork import Groundwork
 from reviewstream.models.training.lessons import Lesson
 from reviewstream.models.training.network import Network
@@ -27,9 +27,10 @@ _SCHEDULES = {
     "lstm": Schedule(passes=4.5, rate=4e-3),
     "dffnn": Schedule(passes=2, batch_tokens=8_000, ngram_rate=4e-3),
 }
+_FINISH = Schedule(passes=1, rate=1.5e-3, word_rate=5e-4, ngram_rate=5e-4)
 _TAUGHT_SENTENCES = 170_000
 # Chosen on the dev splits, those of the held-out domains among them.
-_THRESHOLDS = Thresholds(term=0.5, confidence=0.0, opinion=0.4)
+_THRESHOLDS = Thresholds(term=0.42, confidence=0.38, opinion=0.4)
 _CALIBRATION_ROWS = {
     "dynasent_r2": 720,
     "finegrained_sentences": 270,
@@ -62,8 +63,17 @@ def trained_files(ground: Groundwork, name: str) -> dict[str, bytes]:
     course = Course(lessons, ground.tokenizer, ground.features, design)
     network = new_network(ground, design, course)
     train(network, course, replace(_SCHEDULES[name], seed=ground.seed), ground.work / f"{name}.pt")
+    if design.lstm_sizes:
+        finish(ground, network)
     calibrate(network, Course(_held_out(ground), ground.tokenizer, ground.features, design))
     return network_files(name, network)
+
+
+def finish(ground: Groundwork, network: Network) -> None:
+    """A last, gentle pass that leans towards people's labels and away from the teacher's."""
+    lessons = finishing_curriculum(ground.corpus, ground.taught(_TAUGHT_SENTENCES), ground.seed + 1)
+    course = Course(lessons + ground.parsed[0], ground.tokenizer, ground.features, network.design)
+    train(network, course, replace(_FINISH, seed=ground.seed + 1), ground.work / "finish.pt")
 
 
 def new_network(ground: Groundwork, design: Design, course: Course) -> Network:
