@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reviewstream.models.arrays import Ints
 
@@ -12,8 +13,8 @@ _LOWER_CASE = np.uint8(0x20)
 _SCATTER = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
 _NOT_ASCII = np.uint64(0x8080808080808080)
 # For each length, the bits of a key's two halves that hold the chunk. A longer chunk gets none.
-_MASKS = np.vstack((np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1), np.zeros(_KEY_BYTES)))
-_MASKS = (_MASKS * 255).astype(np.uint8).view(np.uint64).T.copy()
+_KEPT = np.vstack((np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1), np.zeros(_KEY_BYTES)))
+_MASKS = (_KEPT * 255).astype(np.uint8).view(np.uint64).T.copy()
 
 
 class Chunks:
@@ -35,7 +36,7 @@ class Chunks:
         firsts = np.searchsorted(self.starts, breaks)
         self.lines = np.bincount(firsts, minlength=len(self.starts) + 1)[:-1].cumsum()
 
-    def keys(self) -> list[Ints]:
+    def keys(self) -> list[NDArray[np.uint64]]:
         """Each chunk's bytes as two numbers, with 255 for any character past Latin-1."""
         eights = np.ndarray(len(self._codes) - 7, np.uint64, self._codes, strides=(1,))
         lengths = np.minimum(self.ends - self.starts, _KEY_BYTES + 1)
@@ -56,7 +57,7 @@ class ChunkCache:
             np.int64
         )
         rows = self._rows.take(slots, axis=0)
-        numbers = rows[:, 2].astype(np.intp)
+        numbers: Ints = rows[:, 2].astype(np.intp)
 
         missed = np.flatnonzero((rows[:, 0] != low) | (rows[:, 1] != high))
         text = chunks.text
