@@ -1,6 +1,7 @@
 """A stream of bytes as numbered lines of text."""
 
 import io
+import re
 from typing import Final, Self
 
 import chardet
@@ -13,6 +14,8 @@ MAX_LINE_CHARS: Final = 4 * 1024 * 1024
 
 _PREVIEW_BYTES: Final = 128 * 1024
 _ENCODINGS: Final = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")
+# An accented letter, a curly quotation mark or an emoji in UTF-8; nonsense in Windows-1252.
+_UTF8: Final = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x90-\xa6]|\xf0\x9f")
 
 
 class Lines:
@@ -25,6 +28,11 @@ class Lines:
         head = stream.peek()
         found = chardet.detect(head, max_bytes=len(head) + 1, include_encodings=_ENCODINGS)
         self._encoding = encoding or (found["encoding"] or "ascii").replace("ascii", "utf-8")
+        if not encoding and self._encoding.endswith("1252") and _UTF8.search(head):
+            raise ReviewstreamError(
+                "part of this is UTF-8 and part is not. With --encoding utf-8, the good lines are "
+                "read and the others reported."
+            )
         try:
             self._text = io.TextIOWrapper(stream, self._encoding, errors="surrogateescape")
         except LookupError:

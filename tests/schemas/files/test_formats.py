@@ -250,3 +250,12 @@ def test_a_line_in_another_encoding_is_a_bad_row(read):
 def test_ids_that_a_spreadsheet_rounded_are_not_taken_for_one_review(read):
     reviews, _ = read("id,text\n1.23457E+18,A\n1.23457E+18,B\n")
     assert reviews[0].id != reviews[1].id
+
+
+def test_one_bad_byte_never_garbles_the_good_lines(read):
+    content = "text\nThe café wasn\u2019t good\n".encode() + b"cut \xc3\n"
+    with pytest.raises(ReviewstreamError, match="--encoding utf-8"):
+        read(content)
+    reviews, bad_rows = read(content, encoding="utf-8")
+    assert [review.text for review in reviews] == ["The café wasn\u2019t good"]
+    assert [row.line for row in bad_rows] == [3]
