@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Final, NamedTuple
 
 import msgspec
@@ -20,18 +21,23 @@ _TICK_SECONDS: Final = 1.0
 
 
 class Aggregated(NamedTuple):
+    """What one batch did to the table."""
+
     events: int
     writes: list[Messages]
     seconds: float
 
 
 class AggregateAgent:
+    """Folds each batch, lets time pass about once a second, and commits both as one."""
+
     def __init__(
         self, settings: Settings, table: TotalsTable, report: Callable[[Aggregated], None]
     ) -> None:
         self._settings = settings
         self._table = table
         self._report = report
+        self._thread = ThreadPoolExecutor(1, "aggregate")
 
     async def __call__(self, batches: AsyncIterable[Batch]) -> None:
         next_tick = 0.0
@@ -43,7 +49,9 @@ class AggregateAgent:
             # it is emptied before they can.
             async with self._table.committed:
                 try:
-                    aggregated = await asyncio.to_thread(self.aggregate, batch)
+                    aggregated = await asyncio.wrap_future(
+                        self._thread.submit(self.aggregate, batch)
+                    )
                 except Exception:
                     self._table.forget()
                     raise
@@ -53,22 +61,22 @@ class AggregateAgent:
     def aggregate(self, batch: Batch) -> Aggregated:
         started, now = time.perf_counter(), time.time()
         totals, count = self._table.totals, 0
-        writes: list[Messages] = []
+        writes, aspects, alerts = [], [], []
         for source, position in batch.positions.items():
-            if events := _decode(batch.records.get(source, ())):
-                changes = totals.fold(source.partition, events, now)
-                writes += self._writes(source.partition, changes, position)
-                count += len(events)
-            if changes := totals.tick(source.partition, now):
-                writes += self._writes(source.partition, changes, position)
-        return Aggregated(count, writes, time.perf_counter() - started)
-
-    def _writes(self, partition: int, changes: Changes, position: int) -> Iterator[Messages]:
-        yield self._table.changelog(partition, changes.rows, position)
-        for suffix, messages in (("aspects", changes.aspects), ("alerts", changes.alerts)):
+            events = _decode(batch.records.get(source, ()))
+            folded = totals.fold(source.partition, events, now) if events else Changes()
+            ticked = totals.tick(source.partition, now)
+            if events or ticked:
+                rows = folded.rows | ticked.rows
+                writes.append(self._table.changelog(source.partition, rows, position))
+            aspects += folded.aspects + ticked.aspects
+            alerts += folded.alerts + ticked.alerts
+            count += len(events)
+        for suffix, messages in (("aspects", aspects), ("alerts", alerts)):
             if messages:
                 keys, values = zip(*messages, strict=True)
-                yield Messages(self._settings.topic(suffix), keys, values)
+                writes.append(Messages(self._settings.topic(suffix), keys, values))
+        return Aggregated(count, writes, time.perf_counter() - started)
 
 
 def _decode(records: Sequence[KafkaRecord]) -> list[Counted]:

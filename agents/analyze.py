@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import AsyncIterable, Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 from time import perf_counter
@@ -44,6 +45,8 @@ class AnalyzeAgent:
         self._analyzer = analyzer
         self._outputs = Outputs(settings, room)
         self._report = report
+        # Always the same one: the allocator keeps a batch's worth of memory for each thread.
+        self._thread = ThreadPoolExecutor(1, "analyze")
         self._omit_text = settings.omit_text
         # Tokens and n-grams would give the text away.
         self._stages: set[Stage] = {"sentiment", *(() if settings.omit_text else settings.emit)}
@@ -58,7 +61,7 @@ class AnalyzeAgent:
             await batch.commit([])  # Positions move past aborted records too.
             return
         # In a thread, so that heartbeats, the table and HTTP go on meanwhile.
-        analyzed = await asyncio.to_thread(self.analyze, records)
+        analyzed = await asyncio.wrap_future(self._thread.submit(self.analyze, records))
         if await batch.commit(analyzed.writes):
             self._report(analyzed)
 

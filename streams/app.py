@@ -5,7 +5,7 @@ import logging
 import socket
 from collections.abc import AsyncIterable, Awaitable, Callable, Mapping
 from functools import partial
-from typing import Any, Final, Self, cast
+from typing import Any, Self, cast
 
 import faust
 import faust.app
@@ -29,20 +29,14 @@ from reviewstream.streams.topics import CHANGELOG, Shape
 Agent = Callable[[AsyncIterable[Batch]], Awaitable[None]]
 
 
-def _fetches(most_bytes: int, wait_ms: int, most_records: int) -> dict[str, int]:
-    """The broker does the batching: it answers when it has that many bytes, or after the wait."""
+def _batches(most_bytes: int, wait_ms: int) -> dict[str, int]:
+    """The broker does the batching: it answers when it has enough bytes, or after the wait."""
     return {
         "fetch_min_bytes": most_bytes // 2,
         "fetch_max_bytes": most_bytes,
-        "max_partition_fetch_bytes": most_bytes,
+        "max_partition_fetch_bytes": most_bytes // 2,
         "fetch_max_wait_ms": wait_ms,
-        "max_poll_records": most_records,
     }
-
-
-# Results are waited for, so analysis takes what there is. Totals gain from writing rows seldom.
-_ANALYZE_FETCHES: Final = _fetches(512 << 10, wait_ms=60, most_records=4_000)
-_AGGREGATE_FETCHES: Final = _fetches(6 << 20, wait_ms=700, most_records=20_000)
 
 
 class BatchTopic(faust.Topic):
@@ -102,7 +96,8 @@ class Pipeline(faust.App):
             settings.sources,
             NoState(),
             group_id=settings.prefix,
-            **_ANALYZE_FETCHES,
+            # Results are waited for, so this takes what there is. Each stage's events take memory.
+            **_batches((3 << 19) // len({"sentiment", *settings.emit}), wait_ms=60),
         )
         self._add_agent(
             "aggregate",
@@ -111,7 +106,8 @@ class Pipeline(faust.App):
             self.table,
             group_id=settings.topic("table"),
             partition_assignment_strategy=[self.assignor],
-            **_AGGREGATE_FETCHES,
+            # The longer a batch, the more changes to a row are written as one.
+            **_batches(6 << 20, wait_ms=700),
         )
 
     def finish(self, error: Exception | None = None) -> None:
@@ -149,6 +145,7 @@ class Pipeline(faust.App):
     ) -> None:
         settings = self._settings
         session_ms = settings.session_seconds * 1000
+        address = self.conf.canonical_url.authority
         subscription = self.subscriptions[name] = Subscription(
             topics,
             LeanConsumer(
@@ -167,7 +164,7 @@ class Pipeline(faust.App):
                 settings.session_seconds,
                 **self._client,
                 # The same after a restart, which thereby ends what the last run left open.
-                transactional_id=settings.topic(f"{name}.{socket.gethostname()}.{settings.port}"),
+                transactional_id=settings.topic(f"{name}.{socket.gethostname()}.{address}"),
             ),
             state,
         )

@@ -27,6 +27,7 @@ from reviewstream.schemas.records import REASONS
 from reviewstream.streams.delivery.subscription import Subscription
 
 _TOP_NAMES: Final = 10
+_TOP_SECONDS: Final = 3  # Finding them reads the whole table.
 # /metrics needs no token. A term that this many reviews share is nobody's own words.
 _MIN_MENTIONS: Final = 5
 
@@ -118,18 +119,22 @@ class Gauges(Collector):
     def __init__(self, subscriptions: Mapping[str, Subscription], table: TotalsTable) -> None:
         self._subscriptions = subscriptions
         self._table = table
-        self._of_table: list[Metric] = []
+        self._rows = 0
+        self._tops: list[Metric] = []
+        self._tops_due = 0.0
 
     def collect(self) -> Iterator[Metric]:
         yield from self._delivery()
         # A scrape must not wait for a commit, least of all while Kafka is down.
         if not self._table.committed.locked():
-            self._of_table = list(self._totals())
-        yield from self._of_table
+            self._rows = self._table.totals.rows
+            if time.monotonic() >= self._tops_due:
+                self._tops, self._tops_due = list(self._top()), time.monotonic() + _TOP_SECONDS
+        yield GaugeMetricFamily("reviewstream_table_rows", "Rows held here.", self._rows)
+        yield from self._tops
 
-    def _totals(self) -> Iterator[Metric]:
+    def _top(self) -> Iterator[Metric]:
         totals = self._table.totals
-        yield GaugeMetricFamily("reviewstream_table_rows", "Rows held here.", totals.rows)
         for kind in ("aspect", "category"):
             top = GaugeMetricFamily(
                 f"reviewstream_top_{kind}_mentions",

@@ -130,7 +130,9 @@ def _quieten_aiokafka() -> None:
     """It logs every retry as an error. What matters is raised, and reported once by us."""
 
     def on_unhandled(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-        if not isinstance(context.get("exception"), KafkaError):
+        # What an abandoned producer's futures and tasks end with is of no use to anyone.
+        from_aiokafka = "aiokafka" in repr(context.get("future"))
+        if not (from_aiokafka or isinstance(context.get("exception"), KafkaError)):
             loop.default_exception_handler(context)
 
     if not log.isEnabledFor(logging.DEBUG):

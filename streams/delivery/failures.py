@@ -15,6 +15,7 @@ _PASSING: Final = (
     errors.OutOfOrderSequenceNumber,
     errors.BrokerNotAvailableError,
     errors.KafkaTimeoutError,
+    errors.IllegalOperation,  # A send that comes just after one of the above.
     # Every code newer than aiokafka, such as those of a change of leader. If it does not pass,
     # the worker makes no progress and fails its health check.
     errors.UnknownError,

@@ -14,6 +14,7 @@ from aiokafka.record.control_record import ABORT_MARKER, ControlRecord
 from msgspec import Struct
 
 from reviewstream.agents.batch import Headers
+from reviewstream.schemas.records import KafkaRecord
 from reviewstream.streams.delivery.protocol import (
     UNSTABLE_OFFSET_COMMIT,
     FencedOffsetCommit,
@@ -24,6 +25,8 @@ Row = tuple[bytes | None, bytes | None, Headers]
 
 _RETRY_SECONDS: Final = 0.05
 _IDLE_FETCH_MS: Final = 500
+_STEP: Final = 100
+_RECORD_BYTES: Final = 32  # So that empty records fill a batch too.
 _NOT_A_MEMBER: Final = {errors.IllegalGenerationError.errno, errors.UnknownMemberIdError.errno}
 
 
@@ -130,8 +133,15 @@ class LeanConsumer(AIOKafkaConsumer):
         self._fetcher._records = _LeanFetches()
         self._gather(False)
 
-    async def getmany(self, *partitions: TopicPartition, **options: Any) -> Any:
-        records = await super().getmany(*partitions, **options)
+    async def next_records(self, timeout_ms: int) -> dict[TopicPartition, list[KafkaRecord]]:
+        """About `fetch_max_bytes` at most, however many partitions wait, and however compressed."""
+        records: dict[TopicPartition, list[KafkaRecord]] = {}
+        room = self._fetch_max_bytes
+        while room > 0 and (more := await self.getmany(timeout_ms=timeout_ms, max_records=_STEP)):
+            timeout_ms = 0
+            for partition, own in more.items():
+                records.setdefault(partition, []).extend(own)
+                room -= sum([len(one.value or b"") for one in own]) + _RECORD_BYTES * len(own)
         self._gather(bool(records))
         return records
 

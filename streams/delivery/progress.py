@@ -19,11 +19,18 @@ class Progress:
         self.commits = 0
         self.commit_seconds = 0.0
         self.restarts = 0
+        self._last_cause: str | None = None
 
     def committed(self, seconds: float) -> None:
         self.commits += 1
         self.commit_seconds += seconds
         self._made()
+
+    def started_over(self, cause: str) -> None:
+        self.restarts += 1
+        if cause != self._last_cause:  # An outage would otherwise fill the log.
+            log.warning("Starting over from the last commit: %s", cause)
+        self._last_cause = cause
 
     def idle(self, answered_at_ms: Iterable[int | None]) -> None:
         """Takes the time of each partition's last fetch, which is None before the first."""
@@ -40,4 +47,5 @@ class Progress:
         if self.kafka_is_silent:
             log.info("Kafka answers again")
         self.kafka_is_silent = False
+        self._last_cause = None
         self.made_at = time.monotonic()

@@ -7,13 +7,18 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final, Protocol
 
-from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
+from aiokafka import ConsumerRebalanceListener, TopicPartition
 from aiokafka.errors import KafkaError
 
 from reviewstream.agents.batch import Messages
 from reviewstream.schemas.records import KafkaRecord
 from reviewstream.streams.delivery.failures import root_cause, will_pass
-from reviewstream.streams.delivery.internals import Member, current_member, stable_offsets
+from reviewstream.streams.delivery.internals import (
+    LeanConsumer,
+    Member,
+    current_member,
+    stable_offsets,
+)
 from reviewstream.streams.delivery.progress import Progress
 from reviewstream.streams.delivery.writer import Writer
 
@@ -58,7 +63,7 @@ class Subscription(ConsumerRebalanceListener):
     """Hands out one batch at a time. One with records must be committed before the next."""
 
     def __init__(
-        self, topics: Collection[str], consumer: AIOKafkaConsumer, writer: Writer, state: State
+        self, topics: Collection[str], consumer: LeanConsumer, writer: Writer, state: State
     ) -> None:
         self.topics = topics
         self.progress = Progress()
@@ -140,7 +145,7 @@ class Subscription(ConsumerRebalanceListener):
         if member and member != self._resumed_as:
             await self._resume(member)
             return None
-        records = await self._consumer.getmany(timeout_ms=_POLL_MS)
+        records = await self._consumer.next_records(_POLL_MS)
         if member is None or member != self._member or self._draining:
             return None  # Nothing is lost: resuming seeks back.
         self._between_batches.clear()
@@ -178,7 +183,6 @@ class Subscription(ConsumerRebalanceListener):
         cause = root_cause(error)
         if not will_pass(cause):
             raise cause
-        log.warning("Starting over from the last commit: %s", repr(cause))
-        self.progress.restarts += 1
+        self.progress.started_over(repr(cause))
         self._writer.abandon()
         await asyncio.sleep(_RETRY_SECONDS)
