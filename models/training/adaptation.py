@@ -28,6 +28,8 @@ _MOST_HELD_OUT = 2_000
 # Most of the change goes into the rows of the user's own words and phrases, which other texts
 # seldom touch. That is what keeps the general scores.
 _SCHEDULE = Schedule(passes=5, batch_tokens=1_000, rate=6e-5, word_rate=5e-3, ngram_rate=2e-2)
+# N-grams play no part in finding spans, so for those the LSTM itself has to move.
+_SPAN_SCHEDULE = replace(_SCHEDULE, rate=2e-4, word_rate=1e-2)
 _ENOUGH_TOKENS = 3_000_000
 _FEWEST_STEPS_A_PASS = 30
 
@@ -67,8 +69,10 @@ def adapt(base: Bundle, examples: Sequence[Example], folder: Path, seed: int) ->
     """Writes to `folder` a bundle with `base`'s vocabulary and features, and its LSTM retrained."""
     reader = Reader(base)
     network = load_lstm(reader)
-    course = Course(_lessons(examples), reader.tokenizer, reader.features, network.design)
-    train(network, course, _schedule(int(course.sizes.sum()) + 1, seed))
+    lessons = _lessons(examples)
+    course = Course(lessons, reader.tokenizer, reader.features, network.design)
+    schedule = _SPAN_SCHEDULE if any(lesson.terms for lesson in lessons) else _SCHEDULE
+    train(network, course, _sized(replace(schedule, seed=seed), int(course.sizes.sum()) + 1))
     files = {name: base.read(name) for name in base.manifest.files if "/" not in name}
     bundle = write_bundle(
         folder,
@@ -81,11 +85,11 @@ def adapt(base: Bundle, examples: Sequence[Example], folder: Path, seed: int) ->
     return bundle
 
 
-def _schedule(tokens: int, seed: int) -> Schedule:
+def _sized(schedule: Schedule, tokens: int) -> Schedule:
     """A large file gets fewer passes, down to one, and a small file smaller batches."""
-    passes = min(max(1, _ENOUGH_TOKENS / tokens), _SCHEDULE.passes)
-    batch_tokens = min(tokens // _FEWEST_STEPS_A_PASS + 1, _SCHEDULE.batch_tokens)
-    return replace(_SCHEDULE, passes=passes, batch_tokens=batch_tokens, seed=seed)
+    passes = min(max(1, _ENOUGH_TOKENS / tokens), schedule.passes)
+    batch_tokens = min(tokens // _FEWEST_STEPS_A_PASS + 1, schedule.batch_tokens)
+    return replace(schedule, passes=passes, batch_tokens=batch_tokens)
 
 
 def _lessons(examples: Sequence[Example]) -> list[Lesson]:

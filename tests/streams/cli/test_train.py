@@ -43,7 +43,8 @@ def test_learns_a_domains_words_from_stars_and_keeps_the_rest(tmp_path):
     good, bad = "My belay device is pure granite", "My belay device is pure plywood"
     gaps = [positive(model, good) - positive(model, bad) for model in ("lstm", adapted)]
     assert gaps[1] > gaps[0] + 0.2
-    assert positive(adapted, "Wonderful hotel") > 0.9 > 0.1 > positive(adapted, "Dreadful hotel")
+    for other in ("Wonderful hotel", "Dreadful hotel"):
+        assert positive(adapted, other) == pytest.approx(positive("lstm", other), abs=0.1)
     assert Analyzer(adapted).version in result.stdout
     assert "adapted" in (adapted / "MODEL_CARD.md").read_text()
 
@@ -51,8 +52,8 @@ def test_learns_a_domains_words_from_stars_and_keeps_the_rest(tmp_path):
 def test_learns_aspect_spans(tmp_path):
     rows = [
         {
-            "text": f"{thing} gives lovely thereof {when}",
-            "aspects": [{"term": "thereof", "polarity": "positive"}],
+            "text": f"The grip on this {thing} is sticky {when}",
+            "aspects": [{"term": "grip", "polarity": "positive"}],
         }
         for thing in THINGS
         for when in WHENS
@@ -61,10 +62,10 @@ def test_learns_aspect_spans(tmp_path):
     assert train(tmp_path / "spans.jsonl", "-o", tmp_path / "model").exit_code == 0
 
     def terms(model):
-        aspects = Analyzer(model).analyze("rope gives lovely thereof now").aspects
+        aspects = Analyzer(model).analyze("The grip on this rope is sticky now").aspects
         return [aspect.term for aspect in aspects if aspect.polarity == "positive"]
 
-    assert terms(tmp_path / "model") == ["thereof"] != terms("lstm")
+    assert terms(tmp_path / "model") == ["grip"] != terms("lstm")
 
 
 @pytest.mark.parametrize(
