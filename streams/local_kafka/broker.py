@@ -36,9 +36,6 @@ _ONE_SMALL_NODE: Final = {
     "transaction.state.log.num.partitions": 1,
     # A laptop may be off for longer than the default week, and must not then start over.
     "offsets.retention.minutes": 10 * 365 * 24 * 60,
-    # A controlled shutdown leaves partitions leaderless while the node still runs, and it then
-    # skips their commit markers for good (KAFKA-20734).
-    "controlled.shutdown.enable": "false",
     "group.initial.rebalance.delay.ms": 0,
     "group.min.session.timeout.ms": 1000,
     "group.coordinator.append.linger.ms": 0,

@@ -12,7 +12,9 @@ from rich.progress import Progress
 
 from reviewstream.schemas.errors import ReviewstreamError
 
-KAFKA_VERSION: Final = "4.4.0"
+# 4.3 and 4.4 drop a transaction's marker if its partition has no leader just then (KAFKA-20734),
+# which on one node is every restart.
+KAFKA_VERSION: Final = "4.2.2"
 
 _BROKER: Final = "kafka_2.13"
 _LOG_BINDING: Final = ("org.slf4j", "slf4j-simple", "1.7.36")
