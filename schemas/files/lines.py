@@ -16,6 +16,8 @@ _PREVIEW_BYTES: Final = 128 * 1024
 _ENCODINGS: Final = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")
 # An accented letter, a curly quotation mark or an emoji in UTF-8; nonsense in Windows-1252.
 _UTF8: Final = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x90-\xa6]|\xf0\x9f")
+# What a copy from a chat or a wiki has above and below the data.
+FENCE: Final = re.compile(r"```\w*")
 
 
 class Lines:
@@ -39,6 +41,9 @@ class Lines:
             raise ReviewstreamError(f"--encoding: there is no {encoding!r}.") from None
         preview = io.TextIOWrapper(io.BytesIO(head[:_PREVIEW_BYTES]), self._encoding, "replace")
         self.preview = preview.read().lstrip("\ufeff")
+        self._fenced = FENCE.fullmatch(self.preview.lstrip().partition("\n")[0].rstrip())
+        if self._fenced:
+            self.preview = FENCE.sub("", self.preview)
         self.number = 0
 
     def __iter__(self) -> Self:
@@ -54,7 +59,8 @@ class Lines:
                 line = self._text.readline(MAX_LINE_CHARS)
             raise BadRowError(f"the line is over {MAX_LINE_CHARS:,} characters long")
         # Joining files leaves a byte-order mark at the start of each.
-        return line if line.isascii() else self._checked(line).lstrip("\ufeff")
+        line = line if line.isascii() else self._checked(line).lstrip("\ufeff")
+        return "\n" if self._fenced and FENCE.fullmatch(line.strip()) else line
 
     def read(self, size: int) -> str:
         """The next characters, for a format that lines do not divide."""

@@ -116,7 +116,8 @@ def _guess_format(preview: str, columns: Columns) -> str:
     if layout := find_layout(preview, columns):
         header = layout.header
         # One known word makes a header only at the top, and not in a sentence: "Review, please".
-        alone = header.line <= 1 and not layout.padded and "\n" in preview.strip()
+        at_top = not "".join(preview.split("\n")[: max(header.line - 1, 0)]).strip()
+        alone = at_top and not layout.padded and "\n" in preview.strip()
         if header.recognized > 1 or alone:
             return "csv"
     return "txt"

@@ -11,13 +11,13 @@ from reviewstream.schemas.errors import ReviewstreamError
 from reviewstream.schemas.files.columns import Columns
 from reviewstream.schemas.files.formats import Rows
 from reviewstream.schemas.files.formats.by_line import as_row
-from reviewstream.schemas.files.lines import MAX_LINE_CHARS, Lines
+from reviewstream.schemas.files.lines import FENCE, MAX_LINE_CHARS, Lines
 from reviewstream.schemas.records.decoding import FORGIVING, without_surrogates
 from reviewstream.schemas.records.rejection import BadRowError
 
 _CHUNK_CHARS: Final = 256 * 1024
 _WRAPPER_KEYS: Final = ("data", "items", "records", "results", "reviews", "rows")
-_SEPARATORS: Final = re.compile(r"[\s,:]*")
+_SEPARATORS: Final = re.compile(rf"(?:[\s,:]+|{FENCE.pattern})*")
 _ESCAPED_SURROGATE: Final = re.compile(r"\\u[dD][89a-fA-F]")
 
 

@@ -23,7 +23,10 @@ def read_parquet(file: IO[bytes], columns: Columns) -> Rows:
         columns.check_header(names)
         schema = pyarrow.schema(map(_in_microseconds, table.schema_arrow))
         batches = (batch.cast(schema, safe=False) for batch in table.iter_batches(_BATCH_ROWS))
-        yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
+        rows = (row for batch in batches for row in batch.to_pylist())
+        # A null text is an empty cell, as in a review that is only stars.
+        texts = [name for name in names if columns.recognized([name])]
+        yield from enumerate((row | {n: "" for n in texts if row[n] is None} for row in rows), 1)
     except (pyarrow.ArrowException, BadRowError, ValueError, OverflowError) as error:
         raise ReviewstreamError(str(error)) from None
 

@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 from reviewstream.schemas.errors import ReviewstreamError
 from reviewstream.schemas.files.columns import Columns
 from reviewstream.schemas.files.formats import Rows
+from reviewstream.schemas.files.formats.asides import is_aside, is_stray_text
 from reviewstream.schemas.records.rejection import BadRowError
 
 HEADER_SEARCH_ROWS: Final = 30
@@ -53,18 +54,25 @@ def rows_under(header: Header, table: Iterable[Cells], columns: Columns) -> Rows
         columns.check_header(names)
     except BadRowError as error:
         raise ReviewstreamError(f"line {max(header.line, 1)}: {error}") from None
+    through_text = columns.pick({name: n for n, name in enumerate(names, 1)}).get("text", 0)
     after_bad_row = False
     for line, cells in table:
-        if line <= header.line:
+        if line <= header.line or cells == names:
             continue
         if isinstance(cells, BadRowError):
             after_bad_row = True
             yield line, cells
-        elif not any(map(str.strip, cells)) or cells == names:
+            continue
+        row = dict(zip(names, cells + [""] * (width - len(cells)), strict=False))
+        filled = list(filter(None, map(str.strip, cells)))
+        if is_aside(filled, row, columns):
             continue
         # Programs drop empty cells from a row's end, but after a broken row a short one is a piece.
-        elif any(cells[width:]) or (after_bad_row and len(cells) < width):
+        cut_short = len(cells) < (width if after_bad_row else through_text)
+        if is_stray_text(filled, row, columns):
+            yield line, BadRowError("its only words are outside the text column; move or delete it")
+        elif cut_short or any(cells[width:]):
             yield line, BadRowError(f"{len(cells)} cells under {width} columns; check its quotes")
         else:
             after_bad_row = False
-            yield line, dict(zip(names, cells, strict=False))
+            yield line, row

@@ -52,9 +52,10 @@ def _read_sheet(sheets: list[Any], columns: Columns) -> Rows:
     if len(tables) > 1:
         raise ReviewstreamError(f"{_titles(list(tables))} all hold reviews; choose with --sheet.")
     sheet, header = tables.popitem()
-    # A note to the right of the table is not a sign of a broken row, as it would be in CSV.
-    trimmed = ((line, cells[: len(header.names)]) for line, cells in _cells(sheet))
-    return rows_under(header, trimmed, columns)
+    # A short row, or a note to the right of the table, is no sign of damage, as it is in CSV.
+    width = len(header.names)
+    fitted = ((line, (cells + [""] * width)[:width]) for line, cells in _cells(sheet))
+    return rows_under(header, fitted, columns)
 
 
 def _cells(sheet: Any) -> Iterator[tuple[int, list[str]]]:

@@ -79,6 +79,17 @@ SAVED = {
     "excel-unicode.txt": table(delimiter="\t").encode("utf-16"),
     "title.csv": table(above=[["Reviews", "", ""], ["Exported today"], []]),
     "empty-rows.csv": table(body=[[], rows()[0], [""] * 5, *rows()[1:], [" "]]),
+    "units.csv": table(body=[["", "", "", "(UTC)", "-"], *rows()]),
+    "ruled.csv": table(body=[["--", "------", "----", "----------", "------"], *rows()]),
+    "totals.csv": table(
+        body=[*rows(), ["Total", "", "3", "", "9.5"], ["", "Average:", "", "", "3.2"]]
+    ),
+    "counted.csv": table() + "(3 rows)\n",
+    "fenced.csv": f"```csv\n{table()}```\n",
+    "fenced-lines.md": f"```\n{LINES}```",
+    "fenced-array.txt": f"\n```json\r\n{json.dumps(OBJECTS, indent=2)}\r\n```\r\n".encode(
+        "utf-8-sig"
+    ),
     "joined.csv": table(body=rows()[:1]) + "\ufeff" + table(body=rows()[1:]),
     "usual-names.csv": table([" Review ID", "Product", "Review Text ", "DATE", "Stars (1-5)"]),
     "day-first.csv": table(body=rows("%d/%m/%Y")),
@@ -95,6 +106,7 @@ SAVED = {
     "response.json": json.dumps({"message": "OK", "data": OBJECTS}, indent=1),
     "indented.json": "".join(json.dumps(one, indent=2) for one in OBJECTS),
     "book.xlsx": workbook(Notes=[["Made today"]], Data=[["Our reviews"], [], NAMES, *TYPED]),
+    "totals.xlsx": workbook(Data=[NAMES, [None, None, None, "[UTC]"], *TYPED, ["Grand Total", 3]]),
     "book.xlsx.gz": gzip.compress(workbook(Data=[NAMES, *TYPED])),
 }
 
@@ -116,6 +128,17 @@ def test_parquet_as_pandas_writes_it(read, pack):
     assert read(pack(saved.getvalue()), "reviews.parquet") == (EXPECTED, [])
 
 
+@pytest.mark.needs("pyarrow")
+def test_a_null_text_in_parquet_is_an_empty_cell(read):
+    import pyarrow.parquet
+
+    columns = {"Review": [None, "Bad"], "Stars": [5, None]}
+    pyarrow.parquet.write_table(pyarrow.table(columns), saved := io.BytesIO())
+    reviews, bad_rows = read(saved.getvalue(), "reviews.parquet")
+    assert [(one.text, one.rating) for one in reviews] == [("", 5), ("Bad", None)]
+    assert not bad_rows
+
+
 @pytest.mark.parametrize(
     ("name", "content", "texts"),
     [
@@ -131,8 +154,23 @@ def test_parquet_as_pandas_writes_it(read, pack):
         ("a.tsv", 'id\ttext\n1\t"Never closed\n2\tFine\n', ['"Never closed', "Fine"]),
         ("a.json", '["Good", "cut \\ud83d"]', ["Good", "cut \ufffd"]),
         ("a.json", '{"text": "Good", "replies": [{"text": "Thanks"}]}', ["Good"]),
+        ("a.txt", "```text\nGood\nBad\n```\n", ["Good", "Bad"]),
+        ("a.txt", "```\nreview\nGood\n```\n", ["Good"]),
+        ("a.csv", 'text\n"It says\n```\nerror\n```\n"\n', ["It says\n```\nerror\n```\n"]),
+        (
+            "a.csv",
+            "text,stars\nAverage,3\n[deleted],-\n--,\nTotal,\nTotal,12\n",
+            ["Average", "[deleted]", "--", "Total"],
+        ),
+        (
+            "a.csv",
+            "brand,text,title\nTotal,Good,\nPixel 9,,\n,,Not bad at all\n",
+            ["Good", "", "Not bad at all"],
+        ),
+        ("a.xlsx", workbook(A=[["stars", "text"], [5], [1, "Bad"]]), ["", "Bad"]),
         ("a.csv", "", []),
     ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
 )
 def test_texts(read, name, content, texts):
     reviews, bad_rows = read(content, name)
@@ -226,6 +264,9 @@ def test_a_misspelt_column_is_refused(read):
         ("a.csv", "text,stars\nA,5\nGood, really,4\nZ,1\n", 3, "3 cells under 2 columns"),
         ("a.csv", 'text,stars\nA,5\n"Never closed,4\nZ,1\n', 3, "quote"),
         ("a.csv", 'text,stars\nA,5\n"Never closed,4\n"Z",1\n', 3, "quote"),
+        ("a.csv", "id,stars,text\n1,5,A\n2,4\n3,1,Z\n", 3, "2 cells under 3 columns"),
+        ("a.csv", "id,text\n1,A\nExported on 2 March,\n3,Z\n", 3, "outside the text column"),
+        ("a.csv", "```\ntext,date\nA,\nB,soon\nZ,\n```", 4, "not a date"),
         ("a.jsonl", '{"text": "A"}\n{"text": \n{"text": "Z"}\n', 2, "not JSON"),
         ("a.jsonl", '{"text": "A"}\n\n7\n{"text": "Z"}\n', 3, "neither"),
         ("a.json", '[\n{"text": "A"},\n{"text": 7},\n{"text": "Z"}]', 3, "must be a string"),
