@@ -111,6 +111,8 @@ def _from_file(path: Path) -> list[tuple[Setting, Any, str]]:
     found = []
     for key, value in table.items():
         setting = SETTINGS.get(key.replace("-", "_"))
+        if setting is None and isinstance(value, dict) and value.keys() & SETTINGS.keys():
+            raise ReviewstreamError(f"{path}: settings go at the top level; remove [{key}].")
         if setting is None:
             raise ReviewstreamError(
                 f"{path}: no setting is named {key!r}.{did_you_mean(key, SETTINGS)}"

@@ -76,6 +76,11 @@ def test_a_wrong_value_is_refused_with_its_source(key, value, message):
         load_settings({key: value}, environ={})
 
 
+def test_settings_under_a_heading_are_refused_for_that(toml):
+    with pytest.raises(ReviewstreamError, match=r"top level; remove \[kafka\]"):
+        load_settings(config=toml('[kafka]\nbrokers = "a:1"'), environ={})
+
+
 def test_a_broken_or_missing_file_is_named(toml, tmp_path):
     with pytest.raises(ReviewstreamError, match=r"settings\.toml.*line 2"):
         load_settings(config=toml("port = 1\nprefix = reviews"), environ={})
