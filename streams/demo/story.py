@@ -45,7 +45,7 @@ class Story:
         await self._wait_for(Request(), lambda _: True)
         options = client_options(self._settings)
         async with AIOKafkaProducer(**options, enable_idempotence=True) as self._producer:
-            self._say(f"Live page: {own_url(self._settings)}")
+            self._say(self._ways_in())
             history = list(self._samples.history())
             self._say(f"Loading {len(history):,} made-up reviews of made-up products...")
             await self._send(history)
@@ -96,7 +96,7 @@ class Story:
                 report = await self._wait_for(request, lambda _: True)
                 table = Group("", headline(report.summary), aspect_table(report.aspects), "")
                 if self._console.is_interactive:
-                    live.update(Group(table, f"Live page: {own_url(self._settings)}"), refresh=True)
+                    live.update(Group(table, Text(self._ways_in())), refresh=True)
                     await asyncio.sleep(1)
                 else:
                     self._console.print(table)
@@ -128,5 +128,13 @@ class Story:
             ]
         )
 
+    def _ways_in(self) -> str:
+        """Other commands miss the demo without its prefix, and any port that it had to change."""
+        settings = self._settings
+        flags = f"--prefix {settings.prefix}"
+        if settings.bootstrap_servers != Settings().bootstrap_servers:
+            flags += f" --brokers {','.join(settings.bootstrap_servers)}"
+        return f"Live page: {own_url(settings)}\nAdd your own: reviewstream send FILE {flags}"
+
     def _say(self, words: str) -> None:
-        self._console.print(Text(f"\n{words}", "bold cyan"))
+        self._console.print(Text(f"\n{words}", "bold cyan"), soft_wrap=True)

@@ -50,8 +50,9 @@ class TopicReader:
         ours = self._settings.topic(name)
         topic = name if name in self._counts and ours not in self._counts else ours
         if topic not in self._counts:
+            tried = repr(name) if "." in name else f"{ours!r} or {name!r}"
             raise ReviewstreamError(
-                f"Kafka has no topic {name!r}, or this client has no permission to see it."
+                f"Kafka has no topic {tried}, or this client has no permission to see it."
                 f"{did_you_mean(topic, self._counts)}"
             )
         partitions = [TopicPartition(topic, number) for number in range(self._counts[topic])]

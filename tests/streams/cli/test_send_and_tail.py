@@ -104,4 +104,5 @@ def test_tail_names_the_nearest_topic(run, client, prefix):
     client.create(f"{prefix}.aspects")
     done = run("tail", "aspect")
     assert done.returncode == 1
+    assert f"no topic '{prefix}.aspect'" in done.stderr
     assert f"Did you mean '{prefix}.aspects'?" in done.stderr

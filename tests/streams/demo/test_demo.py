@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 from reviewstream.streams.local_kafka import free_port
+from tests.support.command import reviewstream
 from tests.support.waiting import wait_for
 
 
@@ -17,6 +18,9 @@ def test_the_story_reaches_its_alert_and_leaves_nothing_behind(tmp_path):
         )
     try:
         wait_for(lambda: "ALERT" in log.read_text() or demo.poll() is not None, timeout=150)
+        hint = log.read_text().partition("reviewstream send FILE")[2].partition("\n")[0]
+        reviewstream("send", "-", *hint.split(), stdin='{"entity": "mine", "text": "Good"}')
+        wait_for(lambda: reviewstream("report", "mine", *flags[:2]).returncode == 0, interval=1)
         demo.send_signal(signal.SIGINT)
         assert demo.wait(60) == 0, log.read_text()
     finally:
