@@ -1,11 +1,13 @@
 """The command line. Each command is `command` in a module of its name, loaded when asked for."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Final
 
 import click
 
-from reviewstream.schemas.errors import ReviewstreamError, missing_extra
+from reviewstream.schemas.errors import ReviewstreamError, did_you_mean, missing_extra
 from reviewstream.streams.safe_text import for_terminal
 
 COMMANDS: Final = (
@@ -36,7 +38,9 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
-            return None
+            if ctx.resilient_parsing:  # Shell completion asks about half-typed names.
+                return None
+            ctx.fail(f"No such command {cmd_name!r}.{did_you_mean(cmd_name, COMMANDS)}")
         command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
         return command
 
@@ -63,3 +67,5 @@ def fail_when_done(message: str) -> None:
 @click.version_option(package_name="reviewstream")
 def main() -> None:
     """Sentiment, aspects and exact rolling totals for streams of reviews and tweets."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every locale has emoji, or a report's bars.

@@ -27,7 +27,7 @@ _EXAMPLES: Final = 3
 @click.option("--replay", is_flag=True, help="Put the letters back on the raw topic, once each.")
 @with_settings("kafka")
 def command(reasons: tuple[Reason, ...], as_json: bool, replay: bool, settings: Settings) -> None:
-    """List the records that gave no result, by reason, or replay them.
+    """List or replay the records that gave no result.
 
     Restart the workers with the fix first: a record that still cannot be read becomes a new letter.
     """

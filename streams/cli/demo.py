@@ -23,10 +23,10 @@ _NOT_FOR_THE_DEMO = ("worker", "records", "stream", "table")
 @click.command("demo")
 @with_settings("kafka", "local", "http", "model")
 def command(settings: Settings) -> None:
-    """Stream made-up reviews through a pipeline of its own, until Ctrl-C.
+    """Stream made-up reviews through a pipeline of its own.
 
     Within a minute one product's battery turns bad, an alert fires, and a fix resolves it.
-    The local Kafka's data is deleted afterwards. With --brokers, the demo's topics stay.
+    Ctrl-C ends it and deletes the local Kafka's data. With --brokers, the demo's topics stay.
     """
     import uvloop
 

@@ -41,9 +41,6 @@ class FileInput(AbstractContextManager["FileInput"]):
             rows = "1 row" if self._bad_rows == 1 else f"{self._bad_rows:,} rows"
             fail_when_done(f"{rows} of {self.file.name} could not be read.")
 
-    def reviews(self) -> Iterator[Review]:
-        return self._tracked(self.file.reviews())
-
     def examples(self) -> Iterator[Example]:
         return self._tracked(examples_in(self.file))
 

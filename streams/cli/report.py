@@ -35,9 +35,10 @@ def command(
     output: str,
     settings: Settings,
 ) -> None:
-    """Show the aspects, pros, cons and alerts of ENTITY, or of all entities together.
+    """Show the aspects, pros, cons and alerts of ENTITY.
 
-    The answers come from a running worker or, with --file, from a file that `analyze` can read.
+    Without one, all entities are taken together. The answers come from a running worker or, with
+    --file, from a file that `analyze` can read.
     """
     import asyncio
 
@@ -61,6 +62,7 @@ def command(
             events = (analyzer.process(batch).classified for batch in batches)
             report = from_events(events, request, settings)
     else:
+        url = f"http://{url}" if url and "://" not in url else url
         report = asyncio.run(from_worker(url or own_url(settings), request, settings))
     if output == "json":
         click.echo(json.encode(report))

@@ -13,7 +13,7 @@ from reviewstream.streams.cli.options import load_analyzer, with_settings
 @click.command("serve")
 @with_settings("kafka", "local", "worker", "table", "http", "model", "records", "stream", "logs")
 def command(settings: Settings) -> None:
-    """Analyse the stream of reviews, keep the totals and answer over HTTP.
+    """Analyse the stream, keep the totals and answer over HTTP.
 
     Without --brokers, this also starts a local Kafka. To scale, start more with the same
     --brokers and --prefix, or give --workers.

@@ -20,10 +20,10 @@ from reviewstream.streams.cli.options import with_settings
 )
 @with_settings("records", "files")
 def command(file: Path, output: Path, base: str, seed: int, settings: Settings) -> None:
-    """Adapt the default model to the labels, star ratings or aspect spans in FILE.
+    """Adapt the default model to the labelled reviews in FILE.
 
-    A fifth of the rows is held out, and scored before and after. Serve the result with
-    --model OUTPUT.
+    It learns from labels, star ratings and aspect spans. A fifth of the rows is held out, and
+    scored before and after. Serve the result with --model OUTPUT.
     """
     from reviewstream.models import Analyzer
     from reviewstream.models.choices import choose_bundle
@@ -38,7 +38,10 @@ def command(file: Path, output: Path, base: str, seed: int, settings: Settings) 
     with FileInput(file, settings) as rows:
         learnt, held_out = split_examples(list(rows.examples()), seed)
     click.echo(f"Training on {len(learnt):,} rows, with {len(held_out):,} held out.", err=True)
-    output.mkdir(parents=True, exist_ok=True)
+    try:
+        output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ReviewstreamError(f"Cannot write {output}: {error.strerror}.") from None
     adapted = adapt(bundle, learnt, output, seed)
 
     texts = [example.text for example in held_out]

@@ -40,7 +40,8 @@ def headline(overview: a.Overview) -> Text:
     text = Text.assemble((for_terminal(overview.entity or "All entities"), "bold"), _when(overview))
     overall = overview.overall
     if overall.net is None:
-        text.append("\nNo classified reviews.")
+        timed = overview.start is not None
+        text.append(f"\nNo classified reviews{' were written in this period' * timed}.")
     else:
         text.append(
             f"\n{overall.total:,} reviews: {overall.positive:,} positive, {overall.neutral:,} "

@@ -44,3 +44,15 @@ def test_a_misspelt_flag_is_refused_with_the_nearest():
     done = reviewstream("send", "-", "--brokres", "a:1")
     assert done.returncode == 2
     assert "--brokers" in done.stderr
+
+
+def test_a_misspelt_command_is_refused_with_the_nearest():
+    result = CliRunner().invoke(main, ["analyse", "-"])
+    assert result.exit_code == 2
+    assert "Did you mean 'analyze'?" in result.output
+
+
+def test_the_list_of_commands_cuts_no_summary_short():
+    commands = CliRunner().invoke(main, ["--help"]).output.partition("Commands:")[2]
+    assert len(commands.strip().splitlines()) == len(COMMANDS)
+    assert "..." not in commands

@@ -87,3 +87,10 @@ def test_writes_over_nothing(tmp_path):
     result = train(rated_file(tmp_path / "rated.csv"), "-o", tmp_path)
     assert result.exit_code == 1
     assert "already exists" in result.output
+
+
+def test_a_folder_that_cannot_be_made_is_one_line(tmp_path):
+    file = rated_file(tmp_path / "rated.csv")
+    result = train(file, "-o", file / "model")
+    assert result.exit_code == 1
+    assert "Cannot write" in result.output

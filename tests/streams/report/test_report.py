@@ -56,3 +56,21 @@ def test_a_file_can_be_reported_by_date_however_old(tmp_path):
     summary = json.loads(done.stdout)["summary"]
     assert [one["quotes"][0]["text"] for one in summary["pros"]] == ["The screen is lovely."]
     assert summary["cons"] == []
+
+
+def test_an_address_needs_no_scheme(site):
+    address = site.url.removeprefix("http://")
+    assert "111 reviews" in reviewstream("report", "--url", address, "--api-token", "sesame").stdout
+
+
+def test_a_locale_without_a_character_still_gets_its_report(site):
+    flags = ["--url", site.url, "--api-token", "sesame"]
+    done = reviewstream("report", *flags, env={"PYTHONIOENCODING": "ascii"})
+    assert done.returncode == 0, done.stderr
+    assert "111 reviews" in done.stdout
+
+
+def test_an_empty_period_says_that_it_is_the_period():
+    old = "date,review\n2004-05-01,The screen is lovely.\n"
+    done = reviewstream("report", "--file", "-", "--window", "7d", stdin=old)
+    assert "No classified reviews were written in this period." in done.stdout
