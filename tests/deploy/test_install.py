@@ -42,7 +42,11 @@ def install(folder, python, *what):
 
 def newest_python():
     """Of the supported releases on this machine."""
-    found = json.loads(run(*UV, "python", "list", "--only-installed", "--output-format", "json"))
+    # pyenv's shims hide every release but the selected one.
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv")).glob("versions/*/bin")
+    env = {**os.environ, "PATH": os.pathsep.join([os.environ["PATH"], *map(str, pyenv)])}
+    listing = run(*UV, "python", "list", "--only-installed", "--output-format", "json", env=env)
+    found = json.loads(listing)
     releases = [one for one in found if re.fullmatch(r"3\.1[1-4]\.\d+", one["version"])]
     return max(releases, key=lambda one: one["version_parts"]["minor"])["path"]
 
