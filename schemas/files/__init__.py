@@ -1,4 +1,4 @@
-"""The one reader of users' files, for `analyze`, `send`, `report`, `train` and `evaluate`."""
+"""The one reader of users' files, for every command that takes reviews from one."""
 
 from reviewstream.schemas.files.examples import Example, GoldAspect, read_examples
 from reviewstream.schemas.files.reader import BadRow, ReviewFile, read_reviews
