@@ -107,7 +107,7 @@ class Pipeline(faust.App):
             group_id=settings.topic("table"),
             partition_assignment_strategy=[self.assignor],
             # The longer a batch, the more changes to a row are written as one.
-            **_batches(6 << 20, wait_ms=700),
+            **_batches(4 << 20, wait_ms=700),
         )
 
     def finish(self, error: Exception | None = None) -> None:

@@ -14,7 +14,7 @@ from reviewstream.schemas.errors import ReviewstreamError
 
 _SHIPPED_FILE = SHIPPED / "categories.toml"
 _NOUN = TAGS.index("NN")
-_MOST_REMEMBERED = 50_000
+_MOST_REMEMBERED = 20_000
 
 
 class _Category(msgspec.Struct, forbid_unknown_fields=True):

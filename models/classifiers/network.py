@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import onnxruntime
 
-from reviewstream.models.arrays import Floats, Ints, row_totals, softmax
+from reviewstream.models.arrays import Floats, Ints, SparseRows, row_totals, softmax
 from reviewstream.models.bundle import Bundle
 from reviewstream.models.features.hybrid import HybridVector
 from reviewstream.models.heads import TAG
@@ -66,7 +66,7 @@ class SentimentHead:
         # A sparse block's share of the first layer is a table with a row for each of its columns.
         stored = bundle.arrays(f"{name}/tables.npz")
         self._tables = {
-            block: stored[block] * stored[f"{block}_scale"]
+            block: (stored[block], stored[f"{block}_scale"])
             for block in ("vectors", "ngrams")
             if block in self.design.blocks
         }
@@ -76,16 +76,23 @@ class SentimentHead:
     ) -> Floats:
         """A row of three for each text."""
         sparse = np.zeros((len(tokens.texts), self.design.head_sizes[0]), np.float32)
-        if (table := self._tables.get("ngrams")) is not None:
-            weights, columns, bounds = features.tfidf(self.design.longest_ngram)
-            sparse += row_totals(table.take(columns, axis=0) * weights[:, None], bounds)
-        if (table := self._tables.get("vectors")) is not None:
-            sizes = np.diff(tokens.bounds).clip(min=1)[:, None]
-            sparse += row_totals(table.take(tokens.rows, axis=0), tokens.bounds) / sizes
+        if "ngrams" in self._tables:
+            sparse += self._product("ngrams", features.tfidf(self.design.longest_ngram))
+        if "vectors" in self._tables:
+            shares = np.float32(1) / np.diff(tokens.bounds).astype(np.float32).take(tokens.text_of)
+            sparse += self._product("vectors", SparseRows(shares, tokens.rows, tokens.bounds))
         inputs = {"sparse": sparse, "dense": features.dense(self.design.blocks)}
         if encoding is not None:
             inputs["pooled"] = encoding.pooled
         return softmax(self._session.run(None, inputs)[0], axis=1)
+
+    def _product(self, block: str, rows: SparseRows) -> Floats:
+        """The table stays in bytes, a quarter of the memory, and only the sums are scaled."""
+        table, scale = self._tables[block]
+        terms = table.take(rows.columns, axis=0).astype(np.float32)
+        terms *= rows.weights[:, None]
+        sums: Floats = row_totals(terms, rows.bounds) * scale
+        return sums
 
 
 def _session(graph: bytes) -> onnxruntime.InferenceSession:

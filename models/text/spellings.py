@@ -11,7 +11,7 @@ from reviewstream.models.text.language import foreignness
 from reviewstream.models.text.traits import UNKNOWN, traits_of
 from reviewstream.models.text.vocabulary import Vocabulary
 
-_MOST_BYTES = 50_000_000
+_MOST_BYTES = 25_000_000
 _BYTES_AN_ENTRY = 130
 
 
