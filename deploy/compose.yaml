@@ -3,7 +3,8 @@ name: reviewstream
 
 services:
   kafka:
-    image: apache/kafka:4.4.0
+    # On one node, 4.3 and 4.4 can leave a transaction open after a restart (KAFKA-20734).
+    image: apache/kafka:4.2.2
     restart: unless-stopped
     ports: ["127.0.0.1:9092:9092"]
     volumes: ["kafka:/var/lib/kafka/data"]
