@@ -97,7 +97,7 @@ class Pipeline(faust.App):
             NoState(),
             group_id=settings.prefix,
             # Results are waited for, so this takes what there is. Each stage's events take memory.
-            **_batches((3 << 19) // len({"sentiment", *settings.emit}), wait_ms=60),
+            **_batches((3 << 19) // len({"sentiment", *settings.emit}), wait_ms=50),
         )
         self._add_agent(
             "aggregate",

@@ -22,9 +22,11 @@ from reviewstream.streams.delivery.protocol import (
 )
 
 Row = tuple[bytes | None, bytes | None, Headers]
+Records = dict[TopicPartition, list[KafkaRecord]]
 
 _RETRY_SECONDS: Final = 0.05
 _IDLE_FETCH_MS: Final = 500
+_ROUND_TRIP_MS: Final = 20
 _STEP: Final = 100
 _RECORD_BYTES: Final = 32  # So that empty records fill a batch too.
 _NOT_A_MEMBER: Final = {errors.IllegalGenerationError.errno, errors.UnknownMemberIdError.errno}
@@ -133,17 +135,26 @@ class LeanConsumer(AIOKafkaConsumer):
         self._fetcher._records = _LeanFetches()
         self._gather(False)
 
-    async def next_records(self, timeout_ms: int) -> dict[TopicPartition, list[KafkaRecord]]:
+    async def next_records(self, timeout_ms: int) -> Records:
         """About `fetch_max_bytes` at most, however many partitions wait, and however compressed."""
-        records: dict[TopicPartition, list[KafkaRecord]] = {}
-        room = self._fetch_max_bytes
+        records: Records = {}
+        room = await self._take(records, self._fetch_max_bytes, 0)
+        # What was fetched ahead is as old as the last batch. If it is little, take what has come
+        # since as well, which would otherwise wait for a whole batch more.
+        if room > self._fetch_max_bytes * 3 // 4:
+            self._gather(False)
+            await self._take(records, room, _ROUND_TRIP_MS if records else timeout_ms)
+        self._gather(bool(records))
+        return records
+
+    async def _take(self, records: Records, room: int, timeout_ms: int) -> int:
+        """Adds to `records`, and returns the bytes of room that are left."""
         while room > 0 and (more := await self.getmany(timeout_ms=timeout_ms, max_records=_STEP)):
             timeout_ms = 0
             for partition, own in more.items():
                 records.setdefault(partition, []).extend(own)
                 room -= sum([len(one.value or b"") for one in own]) + _RECORD_BYTES * len(own)
-        self._gather(bool(records))
-        return records
+        return room
 
     def _gather(self, busy: bool) -> None:
         self._fetcher._fetch_min_bytes = self._fetch_min_bytes if busy else 1

@@ -18,6 +18,8 @@ from reviewstream.streams.delivery.internals import FencedProducer, Member, Row,
 from reviewstream.streams.topics import Shape
 
 _COMMIT_SECONDS: Final = 60
+# A broker often refuses a transaction's first write for a moment. The usual 100 ms sets the p99.
+_RETRY_MS: Final = 10
 
 
 class Writer:
@@ -38,7 +40,9 @@ class Writer:
         if self._producer is None:
             # Longer after each failure in a row, or an overloaded worker might never commit.
             seconds = min(self._timeout_seconds * max(1, self._failures), _COMMIT_SECONDS)
-            self._producer = FencedProducer(**self._options, transaction_timeout_ms=seconds * 1000)
+            self._producer = FencedProducer(
+                **self._options, transaction_timeout_ms=seconds * 1000, retry_backoff_ms=_RETRY_MS
+            )
             await self._producer.start()
             await self._producer.client.set_topics(self._shapes)  # Not on the first review's time.
         return self._producer
