@@ -9,6 +9,7 @@ from reviewstream.models.text.forms import FORM, spell
 from reviewstream.schemas.errors import ReviewstreamError
 from reviewstream.schemas.files.lines import Lines
 from reviewstream.schemas.files.opening import open_binary
+from reviewstream.schemas.records.rejection import BadRowError
 
 Lexicon = dict[str, float]
 
@@ -56,16 +57,22 @@ def read_lexicons(folder: Path) -> dict[str, Lexicon]:
 def read_lexicon(path: Path) -> Lexicon:
     """A word and its score may be parted by a tab, spaces, a comma or a semicolon."""
     lexicon = {}
-    with open_binary(path) as stream:
-        lines = Lines(stream, None)
+    for number, line in enumerate(_lines(path), 1):
         try:
-            for line in lines:
-                # Columns after the score, as in VADER's own file, are notes.
-                if entry := _entry(" ".join(re.split(r"\t+", line.strip())[:2]).rstrip(",;")):
-                    lexicon[entry[0]] = entry[1]
+            # Columns after the score, as in VADER's own file, are notes.
+            if entry := _entry(" ".join(re.split(r"\t+", line.strip())[:2]).rstrip(",;")):
+                lexicon[entry[0]] = entry[1]
         except ReviewstreamError as error:
-            raise ReviewstreamError(f"{path}: line {lines.number}: {error}") from None
+            raise ReviewstreamError(f"{path}: line {number}: {error}") from None
     return lexicon
+
+
+def _lines(path: Path) -> list[str]:
+    with open_binary(path) as stream:
+        try:
+            return list(Lines(stream, None))
+        except (ReviewstreamError, BadRowError):  # Their advice is for files of reviews.
+            raise ReviewstreamError(f"{path} is not lines of text. Save it as UTF-8.") from None
 
 
 def _entry(line: str) -> tuple[str, float] | None:

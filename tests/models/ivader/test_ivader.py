@@ -135,6 +135,15 @@ def test_a_bad_line_is_named(tmp_path, line, cause):
         read_lexicons(tmp_path)
 
 
+@pytest.mark.parametrize("between", [0, 5 << 20])
+def test_a_file_in_two_encodings_is_named(tmp_path, between):
+    notes = (b"#" * 1023 + b"\n") * (between >> 10)
+    data = "café 1\n".encode() + notes + "naïve -1\n".encode("cp1252")
+    (tmp_path / "apps.tsv").write_bytes(data)
+    with pytest.raises(ReviewstreamError, match=r"apps\.tsv .*Save it as UTF-8"):
+        read_lexicons(tmp_path)
+
+
 def test_a_missing_folder_is_refused_and_a_domain_is_never_a_path(tmp_path):
     with pytest.raises(ReviewstreamError, match="not a folder of lexicons"):
         read_lexicons(tmp_path / "absent")
