@@ -1,6 +1,9 @@
 """Keeps users' text from acting as commands where it is shown."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 from typing import Final
 
 # Control characters, and the marks that turn the direction of writing round.
@@ -13,6 +16,13 @@ def for_terminal(text: str) -> str:
     return _ACTIVE.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
 
 
-def for_spreadsheet(text: str) -> str:
-    """A cell that Excel, Sheets and LibreOffice show as text and never run as a formula."""
-    return f"'{text}" if _FORMULA_START.match(text) else text
+def for_spreadsheet(rows: Iterable[Iterable[object]]) -> str:
+    """CSV whose text Excel, Sheets and LibreOffice show as text and never run as a formula."""
+    text = io.StringIO()
+    # Quoted throughout, or a spreadsheet that splits at semicolons would start a cell mid-text.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA_START.match(cell) else cell

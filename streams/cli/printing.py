@@ -1,9 +1,7 @@
 """Classified events on standard output: for programs, for spreadsheets and for people."""
 
-import csv
-import io
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Final
 
 import click
@@ -27,8 +25,8 @@ _encode_lines: Final = msgspec.json.Encoder().encode_lines
 def event_printer(output: str) -> Printer:
     if output == "csv":
         # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-        _write(b"\xef\xbb\xbf" + _as_csv([_CSV_HEADER]))
-        return lambda events: _write(_as_csv(map(_csv_row, events)))
+        _write(for_spreadsheet([_CSV_HEADER]).encode("utf-8-sig"))
+        return lambda events: _write(for_spreadsheet(map(_csv_row, events)).encode())
     if output == "text":
         return lambda events: click.echo("".join(map(_for_people, events)), nl=False)
     return lambda events: _write(_encode_lines(events))
@@ -44,15 +42,6 @@ def value_printer(*, for_people: bool) -> Callable[[Sequence[bytes]], None]:
 def _write(data: bytes) -> None:
     sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
-
-
-def _as_csv(rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    # Quoted throughout, or a spreadsheet that splits at semicolons would start a cell mid-text.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
-    return text.getvalue().encode()
 
 
 def _csv_row(event: Classified) -> list[object]:

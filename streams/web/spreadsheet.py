@@ -1,7 +1,5 @@
 """An answer's rows as CSV that is safe to open in a spreadsheet."""
 
-import csv
-import io
 from collections.abc import Iterator
 
 import msgspec
@@ -18,14 +16,11 @@ def to_csv(answer: Struct, rows: str) -> bytes:
     assert isinstance(listing, inspect.ListType)
     # A row's own fields, which name it, come before the counts that it inherits.
     paths = sorted(_paths(listing.item_type), key=lambda path: path[0] not in _NAMES)
-    text = io.StringIO()
-    # Quoted throughout, or a spreadsheet that splits at semicolons would start a cell mid-text.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow("_".join(path) for path in paths)
-    for row in msgspec.to_builtins(getattr(answer, rows)):
-        writer.writerow([_cell(row, path) for path in paths])
+    header = ["_".join(path) for path in paths]
+    records = msgspec.to_builtins(getattr(answer, rows))
+    cells = ([_cell(record, path) for path in paths] for record in records)
     # Without the byte order mark, Excel reads the file in a legacy encoding.
-    return text.getvalue().encode("utf-8-sig")
+    return for_spreadsheet([header, *cells]).encode("utf-8-sig")
 
 
 def _fields(kind: inspect.Type) -> tuple[inspect.Field, ...]:
@@ -44,4 +39,4 @@ def _paths(kind: inspect.Type) -> Iterator[tuple[str, ...]]:
 def _cell(value: object, path: tuple[str, ...]) -> object:
     for name in path:
         value = value[name] if isinstance(value, dict) else None
-    return for_spreadsheet(value) if isinstance(value, str) else value
+    return value
