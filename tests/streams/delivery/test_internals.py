@@ -81,8 +81,9 @@ def test_lean_records_say_what_aiokafkas_do(rig, client):
 
 def test_the_broker_gathers_records_only_while_they_flow(rig, client):
     async def after_one_more(consumer, timeout_ms):
+        waiting = asyncio.create_task(consumer.next_records(timeout_ms))
         await asyncio.to_thread(client.send, rig.source.topic, [b"value"])
-        return await consumer.next_records(timeout_ms)
+        return await waiting
 
     async def run():
         gathering = {"fetch_min_bytes": 1 << 20, "fetch_max_wait_ms": 30_000}
@@ -93,6 +94,21 @@ def test_the_broker_gathers_records_only_while_they_flow(rig, client):
             assert not await after_one_more(consumer, 700)
 
     asyncio.run(run())
+
+
+def test_a_batch_has_what_came_after_the_fetch_ahead(rig, client, monkeypatch):
+    monkeypatch.setattr("reviewstream.streams.delivery.internals._ROUND_TRIP_MS", 15_000)
+
+    async def run():
+        async with LeanConsumer(**rig.options) as consumer:
+            consumer.assign([rig.source])
+            consumer.seek(rig.source, 0)
+            await asyncio.to_thread(client.send, rig.source.topic, [b"fetched ahead"])
+            await asyncio.to_thread(wait_for, lambda: consumer._fetcher._records)
+            await asyncio.to_thread(client.send, rig.source.topic, [b"later"])
+            return await consumer.next_records(0)
+
+    assert [one.value for one in asyncio.run(run())[rig.source]] == [b"fetched ahead", b"later"]
 
 
 def test_a_batch_is_bounded_by_its_size_once_decompressed(rig, client):
