@@ -13,6 +13,11 @@ FAUST_VADER: Final = "Faust + VADER"
 QUIX_DISTILBERT: Final = "Quix Streams + DistilBERT"
 
 PROFILES: Final = {DEFAULT: "Default", FAST: "Fast profile"}
+# The events in one round of the race.
+ROUNDS: Final = {
+    DEFAULT: {"tweets": 40_000, "reviews": 6_000},
+    FAST: {"tweets": 90_000, "reviews": 24_000},
+}
 TARGETS: Final = (
     (DEFAULT, QUIX_DISTILBERT, {"tweets": 40, "reviews": 50}),
     (DEFAULT, FAUST_VADER, {"tweets": 3, "reviews": 2.5}),
@@ -32,8 +37,8 @@ SCORER_OF: Final = {
 def contenders(work: Path) -> list[Contender]:
     fast = ("--model", "dffnn", "--aspects", "none", "--emit", "sentiment")
     return [
-        Contender(DEFAULT, {"tweets": 40_000, "reviews": 8_000}),
-        Contender(FAST, {"tweets": 90_000, "reviews": 24_000}, fast),
+        Contender(DEFAULT, ROUNDS[DEFAULT]),
+        Contender(FAST, ROUNDS[FAST], fast),
         Contender(QUIX_VADER, {"tweets": 45_000, "reviews": 3_000}, peer="quix_vader"),
         Contender(FAUST_VADER, {"tweets": 10_000, "reviews": 2_500}, peer="faust_vader"),
         Contender(

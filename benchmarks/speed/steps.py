@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Final
 from unittest.mock import patch
 
-from benchmarks.speed.contenders import DEFAULT, FAST, PROFILES
+from benchmarks.speed.contenders import DEFAULT, FAST, PROFILES, ROUNDS
 from benchmarks.speed.race import Pace
 from benchmarks.tables import print_table
 from benchmarks.workload import SHAPES, texts_of
@@ -29,7 +29,7 @@ _STEPS: Final = {
     "aspects": "Aspects and categories",
     "other": "Classified event",
 }
-_BATCHES: Final = {"tweets": (2000, 20), "reviews": (200, 30)}
+_BATCHES: Final = {"tweets": 2000, "reviews": 500}
 
 
 def time_steps(data: Path, paces: Mapping[str, Mapping[str, Pace]]) -> None:
@@ -48,18 +48,19 @@ def time_steps(data: Path, paces: Mapping[str, Mapping[str, Pace]]) -> None:
 def _analysis_micros(profile: str, data: Path, shape: str) -> Counter[str]:
     model, aspects, stages = _SETUPS[profile]
     analyzer, texts, now = Analyzer(model, aspects), texts_of(data, shape), datetime.now(UTC)
-    size, count = _BATCHES[shape]
+    size, count = _BATCHES[shape], ROUNDS[profile][shape]
     gc.freeze()
     micros: Counter[str] = Counter()
-    for number in range(-count, count):  # The first half warms the tokenizer's table.
+    # The texts of the race's first two rounds, so that the tokenizer's table is as warm.
+    for first in range(0, 2 * count, size):
         batch = [
-            Review(id="id", entity="entity", text=texts[number * size + place], created_at=now)
-            for place in range(size)
+            Review(id="id", entity="entity", text=texts[place % len(texts)], created_at=now)
+            for place in range(first, first + size)
         ]
         with patch("time.perf_counter", time.process_time):  # The steps' clock is to count CPU.
             started = time.process_time()
             seconds = analyzer.process(batch, stages).seconds
             seconds["other"] = time.process_time() - started - sum(seconds.values())
-        if number >= 0:
-            micros.update({step: 1e6 * spent / (size * count) for step, spent in seconds.items()})
+        if first >= count:
+            micros.update({step: 1e6 * spent / count for step, spent in seconds.items()})
     return micros
