@@ -52,6 +52,7 @@ async def stable_offsets(
     """The group's offsets (0 if it has none), once no open transaction holds one of them."""
     coordinator = consumer._coordinator
     while True:
+        coordinator.check_errors()  # It does not rejoin the group until its error is taken.
         await coordinator.ensure_coordinator_known()
         response = await coordinator._send_req(StableOffsetFetch(coordinator.group_id, partitions))
         offsets, codes = {}, {response.error_code}
@@ -64,6 +65,8 @@ async def stable_offsets(
         for error in map(errors.for_code, codes - {0, UNSTABLE_OFFSET_COMMIT}):
             if not error.retriable:
                 raise error(coordinator.group_id)
+            # Heartbeats may not notice that the group has moved: a loading broker accepts any.
+            coordinator.coordinator_dead()
         await asyncio.sleep(_RETRY_SECONDS)
 
 

@@ -2,16 +2,18 @@
 
 import asyncio
 from importlib.metadata import version
+from types import SimpleNamespace
 
 import pytest
 from aiokafka import AIOKafkaProducer, TopicPartition
 from aiokafka.consumer.fetcher import PartitionRecords
-from aiokafka.errors import ProducerFenced
+from aiokafka.errors import GroupLoadInProgressError, ProducerFenced
 from msgspec.structs import asdict
 
 from reviewstream.agents.batch import Messages
 from reviewstream.streams.delivery.changelog import read_changelog
 from reviewstream.streams.delivery.internals import LeanConsumer, stable_offsets
+from reviewstream.streams.delivery.protocol import StableOffsetFetch
 from tests.support import wait_for
 
 
@@ -31,6 +33,23 @@ def test_a_member_commits_its_outputs_and_offsets(rig, client):
 
     asyncio.run(run())
     assert [(one.key, one.value) for one in client.read(rig.sink, 1)] == [(b"k", b"v")]
+
+
+def test_offsets_are_sought_elsewhere_when_a_broker_cannot_give_them(rig, monkeypatch):
+    async def run():
+        async with rig.member() as (consumer, _):
+            coordinator = consumer._coordinator
+            send, found_at_first = coordinator._send_req, coordinator._coordinator_dead_fut
+
+            async def loading_until_given_up(request):
+                if isinstance(request, StableOffsetFetch) and not found_at_first.done():
+                    return SimpleNamespace(error_code=GroupLoadInProgressError.errno, topics=[])
+                return await send(request)
+
+            monkeypatch.setattr(coordinator, "_send_req", loading_until_given_up)
+            return await asyncio.wait_for(stable_offsets(consumer, [rig.source]), 30)
+
+    assert asyncio.run(run()) == {rig.source: 0}
 
 
 @pytest.mark.parametrize("stale", [{"generation": 0}, {"id": "one-that-left"}])
