@@ -57,6 +57,7 @@ def main(seed, faults, reviews, minutes, brokers, texts, serve_flags):
     print(
         "Workers that stopped by themselves:", *run.fleet.crashes, *run.neighbour.crashes, sep="\n"
     )
+    print("Workers restarted for a failed /healthz:", run.fleet.stalls + run.neighbour.stalls)
     for prefix, (inputs, problems) in results.items():
         print(f"{prefix}: {inputs:,} inputs, {len(problems)} problems", *problems[:20], sep="\n  ")
     sys.exit(any(problems for _, problems in results.values()))

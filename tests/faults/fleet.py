@@ -1,4 +1,4 @@
-"""The workers of one pipeline, restarted when they stop, as a platform would."""
+"""The workers of one pipeline, restarted when they stop or stall, as a platform would."""
 
 import shutil
 import signal
@@ -13,6 +13,7 @@ class Fleet:
         self.sources = sorted({*sources, f"{prefix}.raw"})
         self.workers = []
         self.crashes = []  # The last line of each worker that stopped by itself.
+        self.stalls = []  # The port of each worker that failed its health check.
         self._folder = folder / prefix
         self._folder.mkdir()
         self._module = module
@@ -42,7 +43,14 @@ class Fleet:
             self.workers.remove(worker)
             self.add(worker.port)
 
+    def _probe(self):
+        for worker in [one for one in self.workers if one.request("/healthz")[0] == 503]:
+            self.stalls.append(worker.port)
+            self.remove(worker, signal.SIGKILL)
+            self.add(worker.port)
+
     def ready_workers(self):
+        self._probe()
         self._revive()
         return [worker for worker in self.workers if worker.request("/readyz")[0] == 200]
 

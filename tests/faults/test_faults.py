@@ -22,6 +22,7 @@ def test_nothing_is_lost_or_counted_twice(tmp_path, brokers, faults):
             run.inflict(injury)
         results = run.audit()
 
+    assert run.fleet.stalls == run.neighbour.stalls == []
     for inputs, problems in results.values():
         assert inputs > 100
         assert problems == []
