@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Collection, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Final, NamedTuple, get_args
 
 from aiokafka import errors
@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 CHANGELOG: Final = "table-changelog"
 
 _APPEAR_SECONDS: Final = 30
+_RETRIES: Final = 30
+_RETRY_SECONDS: Final = 0.5
 _DESCRIBE: Final = "if it exists, this client needs the Describe permission on it"
 _LIMIT: Final = "max.message.bytes"
 _DEFAULT_LIMIT: Final = 1_048_588
@@ -50,6 +52,15 @@ async def create_raw_topic(settings: Settings) -> None:
 
 async def prepare_topics(settings: Settings) -> dict[str, Shape]:
     """Create what is missing, and give the shape of every topic that a worker writes."""
+    for _ in range(_RETRIES):
+        # Each request goes to any broker, and a cluster goes on listing one that has just died.
+        with suppress(errors.NodeNotReadyError):
+            return await _prepare(settings)
+        await asyncio.sleep(_RETRY_SECONDS)
+    return await _prepare(settings)
+
+
+async def _prepare(settings: Settings) -> dict[str, Shape]:
     topic, count = settings.topic, settings.output_partitions
     if own := set(settings.sources) & set(map(topic, (*get_args(Stage), "dead-letter"))):
         raise ReviewstreamError(f"{min(own)} is an output of this pipeline, so not a source.")

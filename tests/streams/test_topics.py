@@ -1,8 +1,9 @@
 import asyncio
 
 import pytest
-from aiokafka.admin import NewPartitions
+from aiokafka.admin import AIOKafkaAdminClient, NewPartitions
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.errors import NodeNotReadyError
 from msgspec.structs import replace
 
 from reviewstream.schemas.errors import ReviewstreamError
@@ -33,6 +34,19 @@ def test_entities_keep_their_partitions_when_more_are_added(kafka_settings, clie
     client.admin("create_partitions", {topic: NewPartitions(6)})
     wait_for(lambda: len(client.partitions(topic)) == 6)
     assert asyncio.run(prepare_topics(kafka_settings))[topic].partitions == 4
+
+
+def test_a_broker_that_has_just_died_is_passed_over(kafka_settings, prefix, monkeypatch):
+    describe, failures = AIOKafkaAdminClient.describe_configs, [NodeNotReadyError()] * 2
+
+    async def at_first_on_a_dead_broker(admin, resources):
+        if failures:
+            raise failures.pop()
+        return await describe(admin, resources)
+
+    monkeypatch.setattr(AIOKafkaAdminClient, "describe_configs", at_first_on_a_dead_broker)
+    assert asyncio.run(prepare_topics(kafka_settings))[f"{prefix}.sentiment"].partitions == 4
+    assert not failures
 
 
 def test_a_changelog_wider_than_its_source_is_refused(kafka_settings, client, prefix):
