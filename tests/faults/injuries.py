@@ -8,6 +8,8 @@ from aiokafka.admin import NewPartitions
 from tests.support import wait_for
 
 MOST_WORKERS = 3
+# Room for a transaction's marker. If a broker refuses that too, the transaction never ends.
+MARKER_BYTES = 80
 
 
 def kill(run):
@@ -67,7 +69,9 @@ def reject_writes(run):
     suffix = run.random.choice(["sentiment", "features", "table-changelog"])
     topic = f"{run.fleet.prefix}.{suffix}"
     usual = _compacted() if suffix == "table-changelog" else {}
-    run.client.configure(topic, **usual, message_timestamp_before_max_ms=0)
+    # A worker that is still starting would read the new limit, and keep to it.
+    wait_for(lambda: run.fleet.ready_workers() == run.fleet.workers, 400)
+    run.client.configure(topic, **usual, max_message_bytes=MARKER_BYTES)
     wait_for(lambda: any(one.process.poll() is not None for one in run.fleet.workers), 400)
     run.client.configure(topic, **usual)
 
