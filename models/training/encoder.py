@@ -12,9 +12,11 @@ from reviewstream.models.heads import TAG
 from reviewstream.models.text.vocabulary import Vocabulary, ending_row
 
 # Export adds two constant units to each of these, and to each LSTM: see `graphs`.
-VECTOR_SIZE: Final = 126
+VECTOR_SIZE: Final = 62
 SUMMARY_SIZE: Final = 64
 ATTENTION_LIMIT: Final = 12.0
+# Without the processor's own instructions for it, bfloat16 is slower than 32 bits.
+HAS_BFLOAT16: Final = torch.cpu._is_avx512_bf16_supported()
 
 _TOKEN_HIDDEN = 96
 _LANE_TOKENS = 100
@@ -22,8 +24,6 @@ _SHUT = -1000.0
 _WORD_DROPOUT = 0.04
 _OWN_VECTOR_DROPOUT = 0.2
 _DROPOUT = 0.1
-# Without the processor's own instructions for it, bfloat16 is slower than 32 bits.
-_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class Encoder(nn.Module):
@@ -41,12 +41,15 @@ class Encoder(nn.Module):
         super().__init__()
         self.words = nn.Embedding(len(vocabulary), VECTOR_SIZE, sparse=True)
         nn.init.zeros_(self.words.weight)
-        self.register_buffer("priors", priors, persistent=False)
+        # About unit length. With larger inputs the optimizer's steps add up until every vector is
+        # stuck at its limits, and learns no more.
+        scaled = None if priors is None else priors / priors.shape[1] ** 0.5
+        self.register_buffer("priors", scaled, persistent=False)
         endings = [ending_row(word) if word else row for row, word in enumerate(vocabulary.words)]
         self.register_buffer("endings", torch.tensor(endings), persistent=False)
         if priors is not None:
             self.from_priors = nn.Linear(priors.shape[1], VECTOR_SIZE)
-            nn.init.normal_(self.from_priors.weight, std=0.3 / priors.shape[1] ** 0.5)
+            nn.init.normal_(self.from_priors.weight, std=0.3)
 
         widths = [VECTOR_SIZE, *(2 * size for size in sizes)]
         self.layers = nn.ModuleList(map(_resettable_lstm, widths, sizes))
@@ -93,7 +96,7 @@ class Encoder(nn.Module):
         slots = torch.zeros(steps * lanes, dtype=torch.long).index_copy(0, places, words)
         inputs = vectors.index_select(0, slots).view(steps, lanes, -1)
         outputs = []
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and _HAS_BFLOAT16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and HAS_BFLOAT16):
             for layer in self.layers:
                 inputs, _ = layer(torch.cat((inputs, is_gap.to(inputs)), 2))
                 keep = functional.dropout(torch.ones_like(inputs[0]), _DROPOUT, self.training)

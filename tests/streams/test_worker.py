@@ -11,6 +11,7 @@ import pytest
 
 from reviewstream.streams.local_kafka import free_port
 from tests.faults.feed import MADE_UP
+from tests.faults.injuries import MARKER_BYTES
 from tests.support import Worker, wait_for
 from tests.support.command import reviewstream
 from tests.support.recount import Recount
@@ -128,7 +129,7 @@ def test_several_processes_share_the_work_and_stop_together(serve, client, prefi
 
 def test_a_rejected_write_stops_the_worker_and_loses_nothing(serve, client, prefix):
     worker = serve()
-    client.configure(f"{prefix}.features", message_timestamp_before_max_ms=0)
+    client.configure(f"{prefix}.features", max_message_bytes=MARKER_BYTES)
     time.sleep(0.3)  # The broker applies it a moment after it answers.
     client.send(f"{prefix}.raw", REVIEWS)
     assert worker.process.wait(60) == 1

@@ -18,14 +18,14 @@ from reviewstream.models.training.lessons import Lesson
 # One label on a long review is a thin signal beside a label on each token of a sentence.
 _CHARACTERS_A_WEIGHT = 200
 _MOST_WEIGHT = 6.0
-_TAUGHT_REPEATS = 2.0
-# Most review sentences that the teacher learnt from hold an opinion, so it finds too few neutral.
+_TAUGHT_A_PASS = 350_000
 _NEUTRAL_ODDS = 3.0
 
 
 def curriculum(corpus: Corpus, taught: list[Lesson], seed: int) -> list[Lesson]:
-    """`taught` is the teacher's lessons."""
+    """`taught` is the lessons that a model labelled."""
     rng = random.Random(seed)
+    taught_repeats = round(_TAUGHT_A_PASS / len(taught))
     lessons = [x for name in SENTIMENT_REPEATS for x in _sentiment_lessons(corpus, name)]
     every_term = []
     for name, repeats in ASPECT_REPEATS.items():
@@ -39,7 +39,7 @@ def curriculum(corpus: Corpus, taught: list[Lesson], seed: int) -> list[Lesson]:
     marked = [lesson for lesson in lessons if lesson.terms and lesson.sentiment]
     return [
         *lessons,
-        *(replace(lesson, repeats=_TAUGHT_REPEATS) for lesson in taught),
+        *(replace(lesson, repeats=taught_repeats) for lesson in taught),
         *augmentation.swapped_terms(rng.sample(marked, 6_000), every_term, rng),
         *augmentation.contrasts(marked, 12_000, rng),
         *augmentation.with_faces(taught, 20_000, rng),
@@ -49,17 +49,23 @@ def curriculum(corpus: Corpus, taught: list[Lesson], seed: int) -> list[Lesson]:
 
 
 def finishing_curriculum(corpus: Corpus, taught: list[Lesson], seed: int) -> list[Lesson]:
-    """The same sources, with gold spans twice as often and the teacher's labels half as often."""
+    """The same sources, with gold spans twice as often and each taught lesson once."""
     lessons = curriculum(corpus, taught, seed)
     for lesson in lessons:
-        if lesson.taught is not None and lesson.sentiment:
-            negative, neutral, positive = lesson.sentiment
-            total = negative + _NEUTRAL_ODDS * neutral + positive
-            lesson.sentiment = negative / total, _NEUTRAL_ODDS * neutral / total, positive / total
-            lesson.repeats /= 2
+        if lesson.taught is not None:
+            lesson.repeats = 1
         elif lesson.terms is not None:
             lesson.repeats *= 2
     return lessons
+
+
+def more_neutral(lesson: Lesson) -> Lesson:
+    """Most review sentences that the teacher learnt from hold an opinion, so it finds too many."""
+    assert lesson.sentiment
+    negative, neutral, positive = lesson.sentiment
+    total = negative + _NEUTRAL_ODDS * neutral + positive
+    chances = negative / total, _NEUTRAL_ODDS * neutral / total, positive / total
+    return replace(lesson, sentiment=chances)
 
 
 def _sentiment_lessons(corpus: Corpus, name: str) -> list[Lesson]:

@@ -21,6 +21,7 @@ from reviewstream.models.training.default.faces import NEGATIVE_FACES, POSITIVE_
 from reviewstream.models.training.default.labelling import label
 from reviewstream.models.training.default.pool import unlabelled_pool
 from reviewstream.models.training.default.teacher import Teacher, train_teacher
+from reviewstream.models.training.encoder import HAS_BFLOAT16
 from reviewstream.models.training.features import fit_category_weights, fit_ngrams
 from reviewstream.models.training.lessons import Lesson
 from reviewstream.schemas.files.examples import Example
@@ -96,8 +97,9 @@ class Groundwork:
 
     @cached_property
     def teacher(self) -> Teacher:
-        """In bfloat16: int8 is faster, but costs it three points on aspects."""
-        return train_teacher(self.corpus, self.work / "teacher.pt", self.seed).bfloat16()
+        """Not in int8, which is faster but costs it three points on aspects."""
+        teacher = train_teacher(self.corpus, self.work / "teacher.pt", self.seed)
+        return teacher.bfloat16() if HAS_BFLOAT16 else teacher
 
     def _shard(self, first: int) -> list[Lesson]:
         texts = self.pool[first : first + _SHARD]

@@ -1,12 +1,18 @@
-"""Runs the teacher over unlabelled sentences."""
+"""Labels sentences with the teacher's probabilities, or with those of earlier students."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
+from reviewstream.models.arrays import Floats, softmax
+from reviewstream.models.bundle import Bundle
+from reviewstream.models.classifiers.neural import NeuralClassifier
 from reviewstream.models.heads import OPINION, OUTSIDE, POLARITY, TERM
+from reviewstream.models.reading import Reader, Reading
 from reviewstream.models.training.default.teacher import Teacher
+from reviewstream.models.training.features import in_parts
 from reviewstream.models.training.lessons import Lesson
 
 _BATCH_TOKENS = 1024
@@ -17,15 +23,36 @@ def label(teacher: Teacher, texts: Sequence[str]) -> list[Lesson]:
     """A lesson for each text, in order, that carries the teacher's probabilities."""
     lessons = [Lesson(text) for text in texts]
     for chosen, encodings, ids in teacher.batches(texts, _BATCH_TOKENS):
-        sentiment, logits = (scores.float() for scores in teacher(ids))
-        term, polarity, opinion = (logits[..., h].softmax(2) for h in (TERM, POLARITY, OPINION))
-        # The teacher learnt polarity only on terms and opinions, so it counts only there.
-        polarity *= torch.maximum(1 - term[..., [OUTSIDE]], opinion[..., 1:])
-        targets = torch.cat((term, polarity, opinion), 2).half().numpy()
-        chances = sentiment.softmax(1).tolist()
+        sentiment, logits = (scores.float().numpy() for scores in teacher(ids))
+        targets, chances = _token_targets(logits), softmax(sentiment, 1).tolist()
         for row, (index, encoding) in enumerate(zip(chosen, encodings, strict=True)):
             lesson = lessons[index]
             lesson.sentiment = tuple(chances[row])
             lesson.taught = targets[row, 1 : len(encoding) - 1]  # Without the start and end marks.
             lesson.taught_ends = np.array(encoding.offsets[1:-1], np.int16)[:, 1]
     return lessons
+
+
+def label_by_students(bundles: Sequence[Bundle], texts: Sequence[str]) -> list[Lesson]:
+    """Lessons that carry the mean of the probabilities of these bundles, of one vocabulary."""
+    students = [(Reader(bundle), NeuralClassifier(bundle, "lstm")) for bundle in bundles]
+    lessons = []
+    for part in in_parts(texts):
+        chances, targets = [], []
+        for reader, classifier in students:
+            reading = Reading(reader, part)
+            chances.append(classifier.probabilities(reading))
+            targets.append(_token_targets(reading.encoding.logits))
+        cuts = reading.tokens.bounds[1:-1]
+        taught = np.split(np.mean(targets, 0), cuts)
+        ends = np.split(reading.tokens.ends.astype(np.int16), cuts)
+        rows = zip(part, np.mean(chances, 0).tolist(), taught, ends, strict=True)
+        lessons += [Lesson(x, tuple(p), taught=t, taught_ends=e) for x, p, t, e in rows if len(e)]
+    return lessons
+
+
+def _token_targets(logits: Floats) -> NDArray[np.float16]:
+    term, polarity, opinion = (softmax(logits[..., h], -1) for h in (TERM, POLARITY, OPINION))
+    # Polarity was learnt only on terms and opinions, so it counts only there.
+    polarity *= np.maximum(1 - term[..., [OUTSIDE]], opinion[..., 1:])
+    return np.concatenate((term, polarity, opinion), -1).astype(np.float16)

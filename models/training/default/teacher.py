@@ -15,6 +15,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from reviewstream.models.heads import OPINION
 from reviewstream.models.training.default.corpus import Corpus, balanced
+from reviewstream.models.training.encoder import HAS_BFLOAT16
 from reviewstream.models.training.lessons import Lesson, token_targets
 from reviewstream.models.training.losses import sentiment_loss, token_loss
 
@@ -153,7 +154,7 @@ def _mix(corpus: Corpus, rng: random.Random) -> list[Lesson]:
 def _loss(
     teacher: Teacher, lessons: list[Lesson], encodings: list[Encoding], ids: Tensor
 ) -> Tensor:
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
         sentiment, tokens = teacher(ids)
     targets = []
     for lesson, encoding in zip(lessons, encodings, strict=True):
