@@ -6,7 +6,7 @@ import numpy as np
 import onnxruntime
 
 from reviewstream.models.arrays import Floats, Ints, SparseRows, row_totals, softmax
-from reviewstream.models.bundle import Bundle
+from reviewstream.models.bundle import Block, Bundle
 from reviewstream.models.features.hybrid import HybridVector
 from reviewstream.models.heads import TAG
 from reviewstream.models.text.tokens import Tokens
@@ -65,7 +65,7 @@ class SentimentHead:
         self._session = _session(bundle.read(f"{name}/head.onnx"))
         # A sparse block's share of the first layer is a table with a row for each of its columns.
         stored = bundle.arrays(f"{name}/tables.npz")
-        self._tables = {
+        self._tables: dict[Block, tuple[Ints, Floats]] = {
             block: (stored[block], stored[f"{block}_scale"])
             for block in ("vectors", "ngrams")
             if block in self.design.blocks
@@ -86,7 +86,7 @@ class SentimentHead:
             inputs["pooled"] = encoding.pooled
         return softmax(self._session.run(None, inputs)[0], axis=1)
 
-    def _product(self, block: str, rows: SparseRows) -> Floats:
+    def _product(self, block: Block, rows: SparseRows) -> Floats:
         """The table stays in bytes, a quarter of the memory, and only the sums are scaled."""
         table, scale = self._tables[block]
         terms = table.take(rows.columns, axis=0).astype(np.float32)
