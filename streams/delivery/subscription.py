@@ -70,6 +70,7 @@ class Subscription(ConsumerRebalanceListener):
         self._consumer = consumer
         self._writer = writer
         self._state = state
+        # Compared with `is`: a rejoin can give the same generation, and still resets positions.
         self._member: Member | None = None  # None during a rebalance.
         self._resumed_as: Member | None = None  # Whose positions and state these are.
         self._committed: Positions = {}
@@ -142,11 +143,11 @@ class Subscription(ConsumerRebalanceListener):
 
     async def _poll(self) -> Batch | None:
         member = self._member
-        if member and member != self._resumed_as:
+        if member and member is not self._resumed_as:
             await self._resume(member)
             return None
         records = await self._consumer.next_records(_POLL_MS)
-        if member is None or member != self._member or self._draining:
+        if member is None or member is not self._member or self._draining:
             return None  # Nothing is lost: resuming seeks back.
         self._between_batches.clear()
         positions = {one: await self._consumer.position(one) for one in self._committed}
@@ -168,13 +169,13 @@ class Subscription(ConsumerRebalanceListener):
         committed = await stable_offsets(self._consumer, partitions)
         self._committed = await self._state.take_over(committed)
         self._resumed_as = member
-        if member == self._member:
+        if member is self._member:
             for partition, position in self._committed.items():
                 self._consumer.seek(partition, position)
             log.info("Group %s: this worker has %d partitions", member.group, len(partitions))
 
     def _is_resumed(self) -> bool:
-        return self._member is not None and self._member == self._resumed_as
+        return self._member is not None and self._member is self._resumed_as
 
     async def _start_over(self, error: Exception) -> None:
         """Trust only what Kafka has committed, as a new worker would."""

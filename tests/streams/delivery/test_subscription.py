@@ -7,6 +7,7 @@ from aiokafka.errors import MessageSizeTooLargeError
 
 from reviewstream.agents.batch import Messages
 from reviewstream.streams.delivery.subscription import Subscription
+from tests.support import wait_for
 
 
 class RecordedState:
@@ -99,3 +100,20 @@ def test_a_rebalance_waits_for_the_batch_in_hand_and_keeps_the_state(rig, client
 
     asyncio.run(run())
     assert [one.value for one in client.read(rig.sink, 1)] == [b"one"]
+
+
+def test_nothing_is_skipped_when_a_rejoin_gives_the_same_generation(rig, client):
+    async def run():
+        async with rig.consumer() as leader:  # Kafka rebalances whenever a leader rejoins.
+            leader.subscribe([rig.sink])
+            await asyncio.to_thread(wait_for, leader.assignment)
+            async with subscribed(rig, RecordedState()) as subscription:
+                before = await subscription.next_batch()
+                subscription._consumer._coordinator.request_rejoin()
+                await asyncio.to_thread(wait_for, lambda: not subscription.ready)
+                await asyncio.to_thread(client.send, rig.source.topic, [b"one"])
+                after = await asyncio.wait_for(first_records(subscription), 20)
+                assert after.member == before.member
+                return [record.value for record in after.records[rig.source]]
+
+    assert asyncio.run(run()) == [b"one"]
