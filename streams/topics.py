@@ -65,8 +65,10 @@ async def _prepare(settings: Settings) -> dict[str, Shape]:
     if own := set(settings.sources) & set(map(topic, (*get_args(Stage), "dead-letter"))):
         raise ReviewstreamError(f"{min(own)} is an output of this pipeline, so not a source.")
     async with admin_client(settings) as admin:
-        await _create(admin, {topic("raw"): (settings.partitions, {})})
-        if missing := set(settings.sources) - set(await _partition_counts(admin, settings.sources)):
+        # The next broker that is asked may not know yet of a topic that was just made.
+        found = await _create(admin, {topic("raw"): (settings.partitions, {})})
+        found |= await _partition_counts(admin, settings.sources)
+        if missing := set(settings.sources) - set(found):
             raise ReviewstreamError(f"No such source topic: {min(missing)}; {_DESCRIBE}.")
         counts = await _create(
             admin,
