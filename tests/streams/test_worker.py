@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import time
+from contextlib import ExitStack, suppress
 
 import psutil
 import pytest
@@ -174,14 +175,12 @@ def test_what_cannot_start_says_why_in_one_line(kafka, prefix):
 
 
 def two_free_ports():
-    while True:
-        port = free_port()
-        with socket.socket() as probe:
-            try:
-                probe.bind(("127.0.0.1", port + 1))
-            except OSError:
-                continue
-        return port
+    """Below the range from which the system gives ports to outgoing connections."""
+    for port in range(20_000, 30_000, 2):
+        with suppress(OSError), ExitStack() as probes:
+            for one in (port, port + 1):
+                probes.enter_context(socket.create_server(("127.0.0.1", one)))
+            return port
 
 
 def _lag_lines(worker):
