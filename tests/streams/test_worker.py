@@ -181,6 +181,7 @@ def two_free_ports():
             for one in (port, port + 1):
                 probes.enter_context(socket.create_server(("127.0.0.1", one)))
             return port
+    raise OSError("No two ports in a row are free.")
 
 
 def _lag_lines(worker):
