@@ -1,5 +1,6 @@
 """Gives each term the name that it is counted under, and its category."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from reviewstream.schemas.errors import ReviewstreamError
 
 _SHIPPED_FILE = SHIPPED / "categories.toml"
 _NOUN = TAGS.index("NN")
+_LIKE_A_PLURAL = re.compile(r".{3,}[^sui]s")
 _MOST_REMEMBERED = 20_000
 
 
@@ -93,11 +95,18 @@ class Taxonomy:
 
 
 def _singular(word: str, vocabulary: Vocabulary) -> str:
-    if (row := vocabulary.rows.get(word)) is None:
-        is_plural = word.endswith("s") and not word.endswith(("ss", "us", "is")) and len(word) > 4
-        return word[:-1] if is_plural else word
-    is_inflected_noun = word.endswith("s") or vocabulary.tags[row] == _NOUN
-    return vocabulary.lemmas.get(word, word) if is_inflected_noun else word
+    def rarity(spelling: str) -> int:
+        return vocabulary.rows.get(spelling, len(vocabulary))
+
+    if lemma := vocabulary.lemmas.get(word):
+        is_noun = word.endswith("s") or vocabulary.tags[vocabulary.rows[word]] == _NOUN
+        return lemma if is_noun else word
+    if not _LIKE_A_PLURAL.fullmatch(word):
+        return word
+    # A plural that is also a name, as "chargers" is, has no lemma. Unlike "series", it is rarer
+    # than its stem.
+    stems = word[:-1], re.sub("ies$", "y", word), re.sub("(ch|sh|ss|x)es$", r"\1", word)
+    return min(*stems, word, key=rarity)
 
 
 def _read(path: Path) -> _File:

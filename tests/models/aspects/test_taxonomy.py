@@ -39,6 +39,23 @@ def test_names_a_term(tokenizer, term, aspect, category):
     assert Taxonomy(tokenizer).name([term]) == [(aspect, category)]
 
 
+@pytest.mark.parametrize(
+    ("plural", "singular"),
+    [
+        ("chargers", "charger"),
+        ("signals", "signal"),
+        ("suites", "suite"),
+        ("diaries", "diary"),
+        ("remixes", "remix"),
+        ("series", "series"),
+        ("canvas", "canvas"),
+        ("lens", "lens"),
+    ],
+)
+def test_a_plural_is_counted_with_its_singular(tokenizer, plural, singular):
+    assert [aspect for aspect, _ in Taxonomy(tokenizer).name([plural, singular])] == [singular] * 2
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_users_file_extends_and_overrides(tokenizer, tmp_path, encoding):
     path = tmp_path / "own.toml"
