@@ -18,14 +18,12 @@ from reviewstream.models.training.lessons import Lesson
 # One label on a long review is a thin signal beside a label on each token of a sentence.
 _CHARACTERS_A_WEIGHT = 200
 _MOST_WEIGHT = 6.0
-_TAUGHT_A_PASS = 350_000
 _NEUTRAL_ODDS = 3.0
 
 
 def curriculum(corpus: Corpus, taught: list[Lesson], seed: int) -> list[Lesson]:
-    """`taught` is the lessons that a model labelled."""
+    """`taught` is the lessons that the teacher labelled."""
     rng = random.Random(seed)
-    taught_repeats = round(_TAUGHT_A_PASS / len(taught))
     lessons = [x for name in SENTIMENT_REPEATS for x in _sentiment_lessons(corpus, name)]
     every_term = []
     for name, repeats in ASPECT_REPEATS.items():
@@ -39,7 +37,7 @@ def curriculum(corpus: Corpus, taught: list[Lesson], seed: int) -> list[Lesson]:
     marked = [lesson for lesson in lessons if lesson.terms and lesson.sentiment]
     return [
         *lessons,
-        *(replace(lesson, repeats=taught_repeats) for lesson in taught),
+        *taught,
         *augmentation.swapped_terms(rng.sample(marked, 6_000), every_term, rng),
         *augmentation.contrasts(marked, 12_000, rng),
         *augmentation.with_faces(taught, 20_000, rng),
@@ -49,12 +47,10 @@ def curriculum(corpus: Corpus, taught: list[Lesson], seed: int) -> list[Lesson]:
 
 
 def finishing_curriculum(corpus: Corpus, taught: list[Lesson], seed: int) -> list[Lesson]:
-    """The same sources, with gold spans twice as often and each taught lesson once."""
+    """The same sources, with marked spans twice as often."""
     lessons = curriculum(corpus, taught, seed)
     for lesson in lessons:
-        if lesson.taught is not None:
-            lesson.repeats = 1
-        elif lesson.terms is not None:
+        if lesson.terms is not None:
             lesson.repeats *= 2
     return lessons
 

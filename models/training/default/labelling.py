@@ -1,4 +1,4 @@
-"""Labels sentences with the teacher's probabilities, or with those of earlier students."""
+"""Labels sentences with the teacher's probabilities."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,8 @@ import torch
 from numpy.typing import NDArray
 
 from reviewstream.models.arrays import Floats, softmax
-from reviewstream.models.bundle import Bundle
-from reviewstream.models.classifiers.neural import NeuralClassifier
 from reviewstream.models.heads import OPINION, OUTSIDE, POLARITY, TERM
-from reviewstream.models.reading import Reader, Reading
 from reviewstream.models.training.default.teacher import Teacher
-from reviewstream.models.training.features import in_parts
 from reviewstream.models.training.lessons import Lesson
 
 _BATCH_TOKENS = 1024
@@ -30,24 +26,6 @@ def label(teacher: Teacher, texts: Sequence[str]) -> list[Lesson]:
             lesson.sentiment = tuple(chances[row])
             lesson.taught = targets[row, 1 : len(encoding) - 1]  # Without the start and end marks.
             lesson.taught_ends = np.array(encoding.offsets[1:-1], np.int16)[:, 1]
-    return lessons
-
-
-def label_by_students(bundles: Sequence[Bundle], texts: Sequence[str]) -> list[Lesson]:
-    """Lessons that carry the mean of the probabilities of these bundles, of one vocabulary."""
-    students = [(Reader(bundle), NeuralClassifier(bundle, "lstm")) for bundle in bundles]
-    lessons = []
-    for part in in_parts(texts):
-        chances, targets = [], []
-        for reader, classifier in students:
-            reading = Reading(reader, part)
-            chances.append(classifier.probabilities(reading))
-            targets.append(_token_targets(reading.encoding.logits))
-        cuts = reading.tokens.bounds[1:-1]
-        taught = np.split(np.mean(targets, 0), cuts)
-        ends = np.split(reading.tokens.ends.astype(np.int16), cuts)
-        rows = zip(part, np.mean(chances, 0).tolist(), taught, ends, strict=True)
-        lessons += [Lesson(x, tuple(p), taught=t, taught_ends=e) for x, p, t, e in rows if len(e)]
     return lessons
 
 

@@ -70,21 +70,6 @@ def test_the_shipped_word_vectors_are_not_stuck_at_their_limits(reader):
     assert (np.abs(vectors) == 1).mean() < 0.05
 
 
-def test_a_students_labels_are_its_own_results(reader):
-    from reviewstream.models.training.default.labelling import label_by_students
-    from reviewstream.models.training.lessons import token_targets
-
-    texts = ["Lovely view, awful wifi.", "", "The soup was cold."]
-    first, last = label_by_students([reader.bundle] * 2, texts)
-    reading = Reading(reader, [last.text])
-    targets = token_targets(last, reading.tokens.starts, reading.tokens.ends)
-    chances = NeuralClassifier(reader.bundle, "lstm").probabilities(reading)
-    assert [first.text, last.text] == texts[::2]
-    np.testing.assert_allclose(last.sentiment, chances[0], atol=1e-3)
-    terms = softmax(reading.encoding.logits[:, TERM], 1)
-    np.testing.assert_allclose(targets[:, TERM], terms, atol=1e-3)
-
-
 def feed_forward(reader, lessons):
     import torch
 
